@@ -1,0 +1,96 @@
+import type { HmacSettings } from '@/lib/domain/hmac-settings';
+import type { SchemeName } from '@/lib/domain/scheme-names';
+
+/** Header names are lower-case. */
+export type HeaderMap = Record<string, string>;
+
+export interface InboundRequest {
+  method: string;
+  /** The address that the provider called, query included. Twilio and Square sign it. */
+  url: string;
+  headers: HeaderMap;
+  body: Buffer;
+}
+
+export interface SigningSettings {
+  scheme: SchemeName;
+  /** The current secret first, then the one that is being retired. */
+  secrets: readonly string[];
+  hmac?: HmacSettings | null;
+}
+
+/** Dotted paths into the body that override a scheme's defaults. */
+export interface EnvelopePaths {
+  id_path?: string | null;
+  type_path?: string | null;
+  entity_path?: string | null;
+  sequence_path?: string | null;
+  occurred_at_path?: string | null;
+}
+
+export interface ReceivingSettings extends SigningSettings, EnvelopePaths {
+  tolerance_seconds: number;
+}
+
+/** A `cause` is shown to people and never quotes the request. */
+export type Verdict = { result: 'valid' } | { result: 'expired' | 'invalid'; cause: string };
+
+/** The text is as the provider sent it: any length, any character. Numbers keep every digit. */
+export interface Envelope {
+  type: string;
+  event_key: string | null;
+  provider_delivery_id: string | null;
+  entity_key: string | null;
+  sequence: string | null;
+  occurred_at: Date | null;
+}
+
+export interface Reply {
+  contentType: string;
+  body: string;
+}
+
+export interface Inspection {
+  verdict: Verdict;
+  envelope: Envelope;
+  /** Set when the request is a handshake: it gets this answer with a 200 and is not an event. */
+  handshake: Reply | null;
+  /** The scalar at a dotted path of the parsed body, as text. */
+  field: (path: string) => string | null;
+}
+
+export interface SourceReader {
+  /** Never throws, whatever the request holds. Accepts a request whose headers went through `storableHeaders`. */
+  inspect: (request: InboundRequest, now: Date) => Inspection;
+  /** The headers without credentials, yet enough to verify the request again later. */
+  storableHeaders: (headers: HeaderMap) => HeaderMap;
+  /** The methods that the provider uses. */
+  methods: readonly string[];
+  /** Replaces the usual JSON acknowledgement for providers that need another. */
+  acknowledgement: Reply | null;
+}
+
+export interface OutboundMessage {
+  /** The event's id, the same for every retry and replay. */
+  id: string;
+  type: string;
+  url: string;
+  contentType: string | null;
+  body: Buffer;
+  /** How the event arrived, with its stored headers; null when it was published or made by Reprise. */
+  original: Pick<InboundRequest, 'method' | 'url' | 'headers'> | null;
+}
+
+export interface SignedRequest {
+  method: string;
+  /** The message's URL, with whatever the scheme carries in the query. */
+  url: string;
+  /** The signature and the provider's descriptive headers. */
+  headers: HeaderMap;
+}
+
+export interface Signer {
+  sign: (message: OutboundMessage, now: Date) => SignedRequest;
+  /** A `reprise.probe` message that this scheme's handlers accept. */
+  probe: (id: string, url: string, now: Date) => OutboundMessage;
+}
