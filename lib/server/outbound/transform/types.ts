@@ -23,8 +23,7 @@ export type TransformFailure = 'threw' | 'timeout' | 'memory' | 'bad_output';
 
 /** A failure's `message` may quote the payload. */
 export type TransformResult =
-  | { ok: true; body: Buffer }
-  | { ok: false; failure: TransformFailure; message: string };
+  { ok: true; body: Buffer } | { ok: false; failure: TransformFailure; message: string };
 
 export interface Sandbox {
   /** Rejects only when the sandbox itself is at fault or closed; the transform's faults are results. */
