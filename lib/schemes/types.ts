@@ -10,6 +10,8 @@ export interface InboundRequest {
   url: string;
   headers: HeaderMap;
   body: Buffer;
+  /** True only when the headers come out of storage, where a digest stands in for GitLab's token. */
+  stored?: boolean;
 }
 
 export interface SigningSettings {
@@ -55,6 +57,8 @@ export interface Inspection {
   envelope: Envelope;
   /** Set when the request is a handshake: it gets this answer with a 200 and is not an event. */
   handshake: Reply | null;
+  /** Replaces the reader's acknowledgement for this one request. */
+  acknowledgement?: Reply | null;
   /** The scalar at a dotted path of the parsed body, as text. */
   field: (path: string) => string | null;
 }

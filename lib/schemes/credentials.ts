@@ -1,0 +1,11 @@
+import type { HeaderMap } from './types';
+
+const CREDENTIAL =
+  /authorization|authentication|cookie|token|secret|passw|credential|apikey|jwt|(?:^|[-_])(?:auth|key)$/;
+const IDENTIFIER = /^(?:i-twilio-idempotency-token|(?:x-)?idempotency-key|x-event-key|reprise-entity-key)$/;
+
+export function withoutCredentials(headers: HeaderMap): HeaderMap {
+  return Object.fromEntries(
+    Object.entries(headers).filter(([name]) => !CREDENTIAL.test(name) || IDENTIFIER.test(name)),
+  );
+}

@@ -1,0 +1,4 @@
+export { generateSecret, secretProblem } from './secrets';
+export { createSigner, createTestRequest, type TestRequestOptions } from './signer';
+export { createSourceReader } from './source-reader';
+export type * from './types';

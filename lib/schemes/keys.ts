@@ -1,0 +1,14 @@
+import type { HmacSettings } from '@/lib/domain/hmac-settings';
+
+export const WHSEC = 'whsec_';
+
+/** `whsec` is Standard Webhooks' form: base64 after an optional prefix. */
+export type KeyEncoding = HmacSettings['key_encoding'] | 'whsec';
+
+export function withoutWhsec(secret: string): string {
+  return secret.startsWith(WHSEC) ? secret.slice(WHSEC.length) : secret;
+}
+
+export function decodeKey(secret: string, encoding: KeyEncoding): Buffer {
+  return encoding === 'whsec' ? Buffer.from(withoutWhsec(secret), 'base64') : Buffer.from(secret, encoding);
+}

@@ -1,0 +1,94 @@
+import { parse as parseQuery, type ParsedUrlQuery } from 'node:querystring';
+import { parse as parseLossless } from 'lossless-json';
+import type { Scheme } from './scheme';
+import type { InboundRequest } from './types';
+
+export const FORM_TYPE = 'application/x-www-form-urlencoded';
+
+/** A request's fields, parsed when the first one is asked for. */
+export interface Payload {
+  /** The scalar at a path, as text. */
+  at: (path: readonly string[]) => string | null;
+  /** The same, with the path spelled out and empty text counted as absent. */
+  text: (...path: string[]) => string | null;
+}
+
+interface Parsed {
+  root: unknown;
+  /** The JSON that `root` was made from. */
+  json?: string;
+}
+
+/** Drops a byte order mark, and replaces what is not UTF-8. */
+const utf8 = new TextDecoder();
+
+export function isForm(contentType: string | null | undefined): boolean {
+  return contentType?.toLowerCase().startsWith(FORM_TYPE) ?? false;
+}
+
+export function queryOf(url: string): string {
+  return /\?([^#]*)/.exec(url)?.[1] ?? '';
+}
+
+function parseJson(json: string): Parsed | null {
+  try {
+    return { root: JSON.parse(json), json };
+  } catch {
+    return null;
+  }
+}
+
+function parseForm(text: string, jsonField: string | undefined): Parsed {
+  const fields: ParsedUrlQuery = parseQuery(text);
+  const json = jsonField && fields[jsonField];
+  return (typeof json === 'string' && parseJson(json)) || { root: fields };
+}
+
+function parseRequest({ method, url, headers, body }: InboundRequest, forms: Scheme['forms']): Parsed {
+  if (forms && method === 'GET') return parseForm(queryOf(url), forms.jsonField);
+  const text = utf8.decode(body);
+  // curl labels JSON as a form unless it is told otherwise.
+  if (forms && isForm(headers['content-type']) && !/^\s*[[{]/.test(text))
+    return parseForm(text, forms.jsonField);
+  return parseJson(text) ?? { root: null };
+}
+
+function valueAt(root: unknown, path: readonly string[]): unknown {
+  let value = root;
+  for (const key of path) {
+    if (typeof value !== 'object' || value === null) return undefined;
+    // Own and enumerable: neither `constructor` nor an array's `length` is a field.
+    if (!Object.prototype.propertyIsEnumerable.call(value, key)) return undefined;
+    value = (value as Record<string, unknown>)[key];
+  }
+  return value;
+}
+
+function parseExact(json: string): unknown {
+  try {
+    return parseLossless(json, null, {
+      parseNumber: (digits) => digits,
+      onDuplicateKey: ({ newValue }) => newValue,
+    });
+  } catch {
+    return null;
+  }
+}
+
+export function readPayload(request: InboundRequest, forms: Scheme['forms']): Payload {
+  let parsed: Parsed | undefined;
+  let exact: unknown;
+
+  function at(path: readonly string[]): string | null {
+    parsed ??= parseRequest(request, forms);
+    let value = valueAt(parsed.root, path);
+    if (typeof value === 'number' && !Number.isSafeInteger(value) && parsed.json) {
+      exact ??= parseExact(parsed.json);
+      value = valueAt(exact, path);
+    }
+    if (typeof value === 'string') return value;
+    return typeof value === 'number' || typeof value === 'boolean' ? String(value) : null;
+  }
+
+  return { at, text: (...path) => at(path) || null };
+}

@@ -1,0 +1,71 @@
+import { withoutCredentials } from './credentials';
+import { readPayload, isForm, type Payload } from './payload';
+import { schemeFor } from './registry';
+import type { Findings, Proof } from './scheme';
+import { parseEventTime } from './times';
+import type { Envelope, EnvelopePaths, ReceivingSettings, SourceReader, Verdict } from './types';
+
+/** Parsing a large body can take seconds, which a stranger must not be able to order. */
+const MAX_UNAUTHENTIC_PARSE_BYTES = 1024 * 1024;
+const NO_BODY = Buffer.alloc(0);
+
+function judge(proof: Proof, signedAt: number | null, toleranceSeconds: number, now: Date): Verdict {
+  if (!proof.authentic) return { result: 'invalid', cause: proof.cause };
+  const ageSeconds = signedAt === null ? 0 : Math.trunc((now.getTime() - signedAt) / 1000);
+  if (Math.abs(ageSeconds) <= toleranceSeconds) return { result: 'valid' };
+  const distance = `${Math.abs(ageSeconds)} seconds ${ageSeconds > 0 ? 'old' : 'in the future'}`;
+  return {
+    result: 'expired',
+    cause: `The signature is authentic, but its timestamp is ${distance} and the limit is ${toleranceSeconds}. Check this server's clock.`,
+  };
+}
+
+function compileEnvelope(paths: EnvelopePaths): (found: Findings, payload: Payload) => Envelope {
+  const { id_path, type_path, entity_path, sequence_path, occurred_at_path } = paths;
+  const [id, type, entity, sequence, occurredAt] = [
+    id_path,
+    type_path,
+    entity_path,
+    sequence_path,
+    occurred_at_path,
+  ].map((path) => (path ? path.split('.') : null));
+  return (found, payload) => ({
+    type: (type && payload.at(type)) || found.type || 'unknown',
+    event_key: (id && payload.at(id)) || found.event_key || null,
+    provider_delivery_id: found.provider_delivery_id || found.event_key || null,
+    entity_key: (entity ? payload.at(entity) : found.entity_key) || null,
+    sequence: (sequence && payload.at(sequence)) || null,
+    occurred_at: parseEventTime(occurredAt ? payload.at(occurredAt) : found.occurred_at),
+  });
+}
+
+export function createSourceReader(settings: ReceivingSettings): SourceReader {
+  const scheme = schemeFor(settings);
+  const authenticator = scheme.authenticator(settings.secrets);
+  const envelopeOf = compileEnvelope(settings);
+
+  const inspect: SourceReader['inspect'] = (request, now) => {
+    const proof = authenticator.verify(request);
+    const parseable = proof.authentic || request.body.length <= MAX_UNAUTHENTIC_PARSE_BYTES;
+    const payload = readPayload(parseable ? request : { ...request, body: NO_BODY }, scheme.forms);
+    const signedAt = proof.authentic ? (proof.signedAt ?? scheme.signedAt?.(payload) ?? null) : null;
+    const verdict = judge(proof, signedAt, settings.tolerance_seconds, now);
+    const signingSecret = (): string =>
+      settings.secrets.find((secret) => scheme.authenticator([secret]).verify(request).authentic) ?? '';
+
+    return {
+      verdict,
+      envelope: envelopeOf(scheme.read(request.headers, payload, request), payload),
+      handshake: scheme.handshake?.(payload, verdict, signingSecret) ?? null,
+      acknowledgement: (isForm(request.headers['content-type']) && scheme.formAcknowledgement) || null,
+      field: (path) => payload.at(path.split('.')),
+    };
+  };
+
+  return {
+    inspect,
+    storableHeaders: (headers) => ({ ...withoutCredentials(headers), ...scheme.keep?.(headers) }),
+    methods: scheme.methods ?? ['POST'],
+    acknowledgement: scheme.acknowledgement ?? null,
+  };
+}
