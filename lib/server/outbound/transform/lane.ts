@@ -63,12 +63,12 @@ export class Lane {
     try {
       if (!this.thread || this.thread.stopped) this.thread = new WatchedThread();
       const outcomes = await this.thread.run(batch);
-      for (const [index, task] of batch.entries()) {
-        const outcome = outcomes[index];
-        if (!outcome) continue;
-        this.queue.finish(task, outcome.ms);
-        this.onOutcome(task, outcome);
-      }
+      const finished = batch.flatMap((task, index) =>
+        outcomes[index] ? [{ task, outcome: outcomes[index] }] : [],
+      );
+      // All leave the queue first, so that a handler cannot withdraw a task that has already run.
+      for (const { task, outcome } of finished) this.queue.finish(task, outcome.ms);
+      for (const { task, outcome } of finished) this.onOutcome(task, outcome);
     } catch (error) {
       this.reject(batch, error);
     }

@@ -16,12 +16,13 @@ const INITIAL_BYTES = 16 * MIB;
 const CEILING_BYTES = 1024 * MIB;
 /** Allocated and never touched, so that a heap of more than about 2 MiB shows as growth. */
 const BALLAST_BYTES = 9 * MIB;
+/** Emscripten asks for up to a fifth more than it needs. */
+const OVERGROWTH = 1.2;
 
 /** QuickJS's own memory limit miscounts under WebAssembly, so the limit is kept where the heap grows. */
 export class BoundedMemory extends WebAssembly.Memory {
   limitBytes = INITIAL_BYTES;
   grown = false;
-  /** Whether the last request failed. Emscripten follows a refusal with a smaller request. */
   exhausted = false;
 
   constructor() {
@@ -29,12 +30,10 @@ export class BoundedMemory extends WebAssembly.Memory {
   }
 
   override grow(pages: number): number {
-    this.exhausted = true;
-    if (this.buffer.byteLength + pages * PAGE_BYTES > this.limitBytes) throw new RangeError('Out of memory');
-    const before = super.grow(pages);
-    this.exhausted = false;
     this.grown = true;
-    return before;
+    this.exhausted ||= this.buffer.byteLength + pages * PAGE_BYTES > this.limitBytes * OVERGROWTH;
+    if (this.exhausted) throw new RangeError('Out of memory');
+    return super.grow(pages);
   }
 }
 

@@ -9,6 +9,7 @@ import type { TransformResult } from './types';
 /** One owner's code in its own machine, run under the limits. */
 export class Program {
   private readonly guest: Guest;
+  private interrupted = false;
   private damaged = false;
 
   constructor(
@@ -27,8 +28,7 @@ export class Program {
   run(work: Work): Outcome {
     const { memory, context } = this.machine;
     const elapsedMs = startStopwatch();
-    let interrupted = false;
-    context.runtime.setInterruptHandler(() => (interrupted ||= elapsedMs() > work.limitMs));
+    context.runtime.setInterruptHandler(() => (this.interrupted ||= elapsedMs() > work.limitMs));
     memory.limitBytes = memoryLimitBytes(work.payload.length);
 
     let result = this.attempt(work);
@@ -36,7 +36,7 @@ export class Program {
     if (memory.exhausted || (!result.ok && result.message.includes('InternalError: out of memory'))) {
       result = outOfMemory(memory.limitBytes);
       this.damaged = true;
-    } else if (interrupted) {
+    } else if (this.interrupted) {
       result = timedOut(work.limitMs);
       this.damaged = true;
     }

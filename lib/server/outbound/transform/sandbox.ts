@@ -1,41 +1,39 @@
-import { LRUCache } from 'lru-cache';
 import { Lane, type Task } from './lane';
 import { timeLimitMs } from './limits';
 import { NO_BYTES } from './protocol';
+import { SlowOwners } from './slow-owners';
 import type { Sandbox, TransformResult } from './types';
 
 /** The longest that a job may hold up the quick lane. */
 const QUICK_MS = 100;
 const QUICK_PAYLOAD_BYTES = 256 * 1024;
-/** How long after its last slow job an owner stays out of the quick lane. */
-const SLOW_FOR_MS = 5000;
 /** All checks queue as one owner, which is no endpoint's id. */
 const CHECKS = 'syntax checks';
 
 /**
- * Jobs start in the quick lane. One that overruns there is run again, under its full limit, in the slow
- * lane, and its owner's other jobs follow it, so a looping transform does not delay the well-behaved.
- * Running a job twice is safe because it can do no I/O.
+ * Large payloads and slow owners have a lane of their own, so that they do not delay everyone else.
+ * A job that overruns in the quick lane is run again there under its full limit, which is safe because
+ * it can do no I/O.
  */
 export function createSandbox(): Sandbox {
-  const slowOwners = new LRUCache<string, true>({ max: 10_000, ttl: SLOW_FOR_MS });
+  const slowOwners = new SlowOwners();
   const isSmall = (task: Task): boolean => task.payload.length <= QUICK_PAYLOAD_BYTES;
   let closed: Error | undefined;
 
   const slow = new Lane((task, { result, ms }) => {
-    if (ms > QUICK_MS && isSmall(task)) slowOwners.set(task.owner, true);
+    if (isSmall(task)) slowOwners.record(task.owner, ms);
     task.resolve(result);
   });
 
-  const quick: Lane = new Lane((task, { result }) => {
-    if (result.ok || result.failure !== 'timeout') return task.resolve(result);
-    slowOwners.set(task.owner, true);
-    for (const moved of [task, ...quick.withdraw(task.owner)]) enqueue(moved);
+  const quick: Lane = new Lane((task, { result, ms }) => {
+    if (!result.ok && result.failure === 'timeout') addToSlow(task);
+    else task.resolve(result);
+    slowOwners.record(task.owner, ms);
+    if (slowOwners.has(task.owner)) quick.withdraw(task.owner).forEach(addToSlow);
   });
 
-  function enqueue(task: Task): void {
+  function addToSlow(task: Task): void {
     if (closed) task.reject(closed);
-    else if (isSmall(task) && !slowOwners.has(task.owner)) quick.add(task);
     else slow.add({ ...task, limitMs: timeLimitMs(task.payload.length) });
   }
 
@@ -46,7 +44,10 @@ export function createSandbox(): Sandbox {
     event: string | null,
   ): Promise<TransformResult> {
     return new Promise((resolve, reject) => {
-      enqueue({ owner, code, payload, event, limitMs: QUICK_MS, resolve, reject });
+      const task = { owner, code, payload, event, limitMs: QUICK_MS, resolve, reject };
+      if (closed) reject(closed);
+      else if (isSmall(task) && !slowOwners.has(owner)) quick.add(task);
+      else addToSlow(task);
     });
   }
 
