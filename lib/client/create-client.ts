@@ -1,0 +1,104 @@
+import type { z } from 'zod';
+import { type acknowledgement, publishRoute, type publishQuery } from '@/lib/contracts/events';
+import { toQuery } from '@/lib/contracts/query';
+import { pathFields, type Route, takesBody } from '@/lib/contracts/route';
+import {
+  API_BASE,
+  type RequestOf,
+  type ResponseOf,
+  ROUTE_NAMES,
+  type RouteName,
+  routes,
+} from '@/lib/contracts/routes';
+import { Refusal, type RefusalCode } from '@/lib/domain/refusal';
+
+export interface ClientOptions {
+  /** Reprise's address. Empty in the console, which calls its own origin. */
+  url: string;
+  token?: string;
+  headers?: Record<string, string>;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export interface Publication extends z.input<typeof publishQuery> {
+  payload: string | Uint8Array<ArrayBuffer>;
+  content_type?: string;
+  idempotency_key?: string;
+}
+
+/** One method for each operation. A refusal is thrown as a `Refusal`. */
+export type Client = {
+  [Name in RouteName]: (input: RequestOf<Name>, options?: CallOptions) => Promise<ResponseOf<Name>>;
+} & {
+  publishEvent: (publication: Publication, options?: CallOptions) => Promise<z.input<typeof acknowledgement>>;
+};
+
+interface Answer {
+  data?: unknown;
+  meta?: { next_cursor?: string | null };
+  error?: { code: RefusalCode; message: string; details: Record<string, unknown> };
+}
+
+async function readAnswer(route: Route, response: Response): Promise<unknown> {
+  if (response.ok && route.answer === 'file') return response;
+  if (!response.headers.get('content-type')?.startsWith('application/json')) {
+    throw new Refusal(
+      'unavailable',
+      `Something other than Reprise's API answered, with status ${response.status}.`,
+    );
+  }
+  const { data, meta, error } = (await response.json()) as Answer;
+  if (error) throw new Refusal(error.code, error.message, error.details);
+  return route.answer === 'page' ? { items: data, next_cursor: meta?.next_cursor ?? null } : data;
+}
+
+/** The address of a call, and the fields that are left for its body. */
+export function addressOf(route: Route, input: Record<string, unknown>): { path: string; body: object } {
+  const inPath = pathFields(route);
+  const rest = Object.fromEntries(Object.entries(input).filter(([field]) => !inPath.includes(field)));
+  const path =
+    API_BASE +
+    route.path.replace(/\{(\w+)\}/g, (_, field: string) => encodeURIComponent(String(input[field])));
+  const query = takesBody(route) ? '' : toQuery(rest).toString();
+  return { path: query ? `${path}?${query}` : path, body: rest };
+}
+
+export function createClient(options: ClientOptions): Client {
+  const send = options.fetch ?? ((url, init) => fetch(url, init));
+  const base = options.url.replace(/\/$/, '');
+  const common = { ...options.headers, ...(options.token && { authorization: `Bearer ${options.token}` }) };
+
+  async function call(
+    route: Route,
+    input: Record<string, unknown>,
+    { signal }: CallOptions = {},
+  ): Promise<unknown> {
+    const { path, body } = addressOf(route, input);
+    const content = takesBody(route) && {
+      headers: { ...common, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    };
+    return readAnswer(
+      route,
+      await send(base + path, { method: route.method, headers: common, signal, ...content }),
+    );
+  }
+
+  async function publishEvent(publication: Publication, { signal }: CallOptions = {}): Promise<unknown> {
+    const { payload, content_type = 'application/json', idempotency_key, ...query } = publication;
+    const headers = {
+      ...common,
+      'content-type': content_type,
+      ...(idempotency_key && { 'idempotency-key': idempotency_key }),
+    };
+    const url = `${base}${API_BASE}${publishRoute.path}?${toQuery(query).toString()}`;
+    return readAnswer(publishRoute, await send(url, { method: 'POST', headers, body: payload, signal }));
+  }
+
+  const methods = ROUTE_NAMES.map((name) => [name, call.bind(null, routes[name])]);
+  return { ...Object.fromEntries(methods), publishEvent } as Client;
+}

@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { DELIVERY_STATUSES, DROPPED_REASONS, ERROR_CLASSES, PROVENANCES } from '@/lib/domain/delivery';
+import { AUTHORIZATIONS, ITEM_STATES, RECOVERY_KINDS } from '@/lib/domain/recovery';
+import { event } from './events';
+import { count, id, instant, paging, reason, ticket } from './fields';
+import { deliveryFilter } from './filter';
+import { outcome } from './outcomes';
+import { listRoute, route } from './route';
+
+export const delivery = z.object({
+  id: id('dlv'),
+  event_id: id('evt'),
+  endpoint_id: id('ep'),
+  endpoint_name: z.string(),
+  source_id: id('src').nullable(),
+  tenant: z.string(),
+  type: z.string(),
+  entity_key: z.string().nullable(),
+  status: z.enum(DELIVERY_STATUSES),
+  attempts: count.describe('Attempts finished in the current budget.'),
+  max_attempts: count,
+  last_status_code: z.number().nullable(),
+  last_error: z.string().nullable(),
+  error_class: z.enum(ERROR_CLASSES).nullable(),
+  last_attempt_at: instant.nullable(),
+  dropped_reason: z.enum(DROPPED_REASONS).nullable(),
+  next_attempt_at: instant.nullable(),
+  provenance: z.enum(PROVENANCES),
+  replay_of: id('dlv').nullable(),
+  superseded_by: id('dlv').nullable(),
+  run_id: id('run').nullable().describe('The latest run that sent it.'),
+  transform_version: z.number().nullable(),
+  received_at: instant,
+  outcome: outcome.nullable(),
+});
+export type Delivery = z.input<typeof delivery>;
+
+const attempt = z.object({
+  attempt_no: count,
+  status_code: z.number().nullable(),
+  error: z.string().nullable(),
+  error_class: z.enum(ERROR_CLASSES).nullable(),
+  duration_ms: count,
+  created_at: instant.describe('When the request started.'),
+  url: z.string(),
+  actor: z.string().describe('`system`, or the member whose run sent it.'),
+  run_id: id('run').nullable(),
+  body_sha256: z.string(),
+  code_version: z.string(),
+  response_bytes: count.describe('How much of the response body was kept.'),
+  response_truncated: z.boolean(),
+  response: z.string().nullable().describe('With `include=payload`: the kept response body, as text.'),
+  response_base64: z.string().nullable().describe('With `include=payload`: its exact bytes.'),
+});
+export type Attempt = z.input<typeof attempt>;
+
+const replay = z.object({
+  run_id: id('run'),
+  selection_id: id('sel'),
+  kind: z.enum(RECOVERY_KINDS),
+  incident: z.string(),
+  reason: z.string(),
+  requested_by: z.string(),
+  approved_by: z.string().nullable(),
+  executed_by: z.string(),
+  authorization: z.enum(AUTHORIZATIONS),
+  started_at: instant,
+  state: z.enum(ITEM_STATES),
+  sent_delivery_id: id('dlv').nullable(),
+});
+
+const reconciliation = z.object({ reconciled_by: z.string(), note: z.string(), created_at: instant });
+
+export const deliveryDetail = delivery.extend({
+  event,
+  timeout_ms: count.describe("The endpoint's timeout now."),
+  payload_purged: z.boolean(),
+  payload: z.string().nullable().describe('With `include=payload`: the text sent.'),
+  transform_error: z.string().nullable().describe('With `include=payload`: what the transform threw.'),
+  outcome_detail: z.string().nullable().describe('With `include=payload`: what the consumer added.'),
+  attempts_log: z.array(attempt).describe('Oldest first.'),
+  replays: z.array(replay).describe('The runs that selected or made it, oldest first.'),
+  dead_letter_id: id('dl').nullable(),
+  reconciliation: reconciliation.nullable(),
+});
+export type DeliveryDetail = z.input<typeof deliveryDetail>;
+
+export const statusCounts = z.object({ pending: count, delivered: count, failed: count, dropped: count });
+export type StatusCounts = z.input<typeof statusCounts>;
+
+const byId = z.strictObject({ id: id('dlv') });
+
+export const deliveryRoutes = {
+  listDeliveries: listRoute({
+    path: '/deliveries',
+    summary: 'List deliveries, the most recently received first',
+    permission: 'metadata.read',
+    input: deliveryFilter.extend(paging),
+    item: delivery,
+  }),
+  countDeliveries: route({
+    method: 'GET',
+    path: '/deliveries/counts',
+    summary: 'Count deliveries by state',
+    permission: 'metadata.read',
+    input: deliveryFilter,
+    output: statusCounts.extend({
+      capped: z.literal(true).optional().describe('Present when there are more matches than were counted.'),
+    }),
+  }),
+  getDelivery: route({
+    method: 'GET',
+    path: '/deliveries/{id}',
+    summary: 'Get a delivery with its attempts; its payload needs the payload_reader role and a reason',
+    permission: 'metadata.read',
+    action: 'payload.viewed',
+    input: byId.extend({
+      include: z.literal('payload').optional(),
+      reason: reason.optional(),
+      incident: ticket.optional(),
+    }),
+    output: deliveryDetail,
+  }),
+  retryDelivery: route({
+    method: 'POST',
+    path: '/deliveries/{id}/retry',
+    summary: 'Recover one delivery, under the hourly allowance',
+    permission: 'recovery.operate',
+    action: 'delivery.retried',
+    input: byId.extend({ incident: ticket.optional(), reason: reason.optional() }),
+    output: delivery.pick({ id: true, status: true, attempts: true, max_attempts: true, run_id: true }),
+  }),
+  reconcileDelivery: route({
+    method: 'POST',
+    path: '/deliveries/{id}/reconcile',
+    summary: 'Record that a person has put a delivery right by hand',
+    permission: 'recovery.operate',
+    action: 'delivery.reconciled',
+    input: byId.extend({ note: reason, incident: ticket.optional() }),
+    output: reconciliation,
+  }),
+};

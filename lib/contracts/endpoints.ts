@@ -1,0 +1,262 @@
+import { z } from 'zod';
+import { ERROR_CLASSES } from '@/lib/domain/delivery';
+import { ENDPOINT_STATUSES, REPLAY_POLICIES } from '@/lib/domain/endpoint';
+import { CONTENT_OPERATORS } from '@/lib/domain/routing';
+import { statusCounts } from './deliveries';
+import { payloadAccess } from './events';
+import {
+  anyOf,
+  count,
+  dottedPath,
+  id,
+  instant,
+  name,
+  paging,
+  rate,
+  reason,
+  secret,
+  tenant,
+  text,
+  ticket,
+} from './fields';
+import { listRoute, route } from './route';
+import { headerName, hmacSettings, scheme, secretOverlap } from './signing';
+
+const contentCondition = z
+  .strictObject({
+    path: dottedPath,
+    operator: z.enum(CONTENT_OPERATORS),
+    values: z.array(text(500)).max(100).default([]),
+  })
+  .refine(
+    ({ operator, values }) => (operator === 'exists' || operator === 'missing') === (values.length === 0),
+    'must have values, unless its operator is exists or missing',
+  );
+
+export const contentFilter = z.array(contentCondition).max(20);
+
+const behaviour = z.object({
+  source_ids: z.array(id('src')).max(1000).describe("None means the tenant's published events."),
+  event_types: z.array(text(255)).max(1000).describe('Patterns such as `invoice.*`. None means all.'),
+  content_filter: contentFilter.describe('Conditions on the body, all of which must hold.'),
+  scheme,
+  hmac: hmacSettings.nullable(),
+  retry_schedule: z
+    .array(
+      z
+        .number()
+        .min(0)
+        .max(7 * 86_400),
+    )
+    .max(50)
+    .describe('Seconds between attempts.'),
+  timeout_ms: z.number().int().min(1).max(60_000),
+  max_concurrency: z.number().int().min(1).max(1000),
+  rate_per_second: rate.nullable(),
+  disable_after_seconds: count.max(365 * 86_400),
+  replay_policy: z.enum(REPLAY_POLICIES),
+  reports_outcomes: z.boolean(),
+});
+
+export const endpoint = behaviour.extend({
+  id: id('ep'),
+  name: z.string(),
+  tenant: z.string(),
+  url: z.string().describe('Its path and query are masked for those who do not manage it.'),
+  header_names: z.array(z.string()),
+  status: z.enum(ENDPOINT_STATUSES),
+  disabled_reason: z.string().nullable(),
+  disabled_at: instant.nullable(),
+  consecutive_failures: count,
+  failing_since: instant.nullable(),
+  disables_at: instant.nullable().describe('When it will be disabled if the streak goes on.'),
+  last_success_at: instant.nullable(),
+  last_failure_at: instant.nullable(),
+  last_error: z.string().nullable(),
+  transform_version: count.describe('0 until it first has a transform.'),
+  has_transform: z.boolean(),
+  previous_secret_expires_at: instant.nullable(),
+  counts: statusCounts,
+  created_at: instant,
+});
+export type Endpoint = z.input<typeof endpoint>;
+
+export const probeResult = z.object({
+  ok: z.boolean(),
+  status_code: z.number().nullable(),
+  error: z.string().nullable(),
+  error_class: z.enum(ERROR_CLASSES).nullable(),
+  duration_ms: count,
+  status: z.enum(ENDPOINT_STATUSES),
+});
+export type ProbeResult = z.input<typeof probeResult>;
+
+const savedEndpoint = endpoint.extend({
+  probe: probeResult.nullable(),
+  warnings: z.array(z.string()),
+});
+
+const transformCode = z
+  .string()
+  .max(65_536)
+  .describe('JavaScript that defines `function transform(payload, event)`.');
+
+const required = z.strictObject({
+  name,
+  url: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).max(2048),
+});
+
+const optional = behaviour
+  .extend({
+    tenant,
+    secret,
+    headers: z
+      .record(
+        headerName,
+        z
+          .string()
+          .max(4096)
+          .regex(/^[\t -~]*$/, 'must be printable ASCII'),
+      )
+      .refine((headers) => Object.keys(headers).length <= 50, 'must be at most 50 headers'),
+    transform: transformCode.nullable(),
+    skip_probe: z.boolean().describe('For a handler that refuses unknown events. Admins only.'),
+  })
+  .partial();
+
+const byId = z.strictObject({ id: id('ep') });
+const withReason = byId.extend({ reason: reason.optional(), incident: ticket.optional() });
+
+export const transformPreview = z.object({
+  event_id: id('evt'),
+  before: z.string(),
+  after: z.string().nullable(),
+  error: z.string().nullable(),
+});
+
+export const endpointRoutes = {
+  listEndpoints: listRoute({
+    path: '/endpoints',
+    summary: 'List endpoints with their health',
+    permission: 'endpoints.read',
+    input: z.strictObject({
+      status: anyOf(z.enum(ENDPOINT_STATUSES)),
+      tenant: anyOf(tenant),
+      source_id: id('src').optional(),
+      name: name.optional().describe('Part of the name.'),
+      ...paging,
+    }),
+    item: endpoint,
+  }),
+  createEndpoint: route({
+    method: 'POST',
+    path: '/endpoints',
+    summary: 'Create an endpoint and probe it',
+    permission: 'endpoints.manage',
+    action: 'endpoint.created',
+    status: 201,
+    input: required.extend(optional.shape),
+    output: savedEndpoint.extend({ secret: z.string().describe('Shown only here.') }),
+  }),
+  probeEndpoints: route({
+    method: 'POST',
+    path: '/endpoints/verify',
+    summary: 'Probe many endpoints',
+    permission: 'endpoints.probe',
+    action: 'endpoint.probed',
+    input: z.strictObject({ endpoint_ids: z.array(id('ep')).min(1).max(500), incident: ticket.optional() }),
+    output: z.array(probeResult.extend({ endpoint_id: id('ep') })),
+  }),
+  getEndpoint: route({
+    method: 'GET',
+    path: '/endpoints/{id}',
+    summary: 'Get an endpoint',
+    permission: 'endpoints.read',
+    input: byId,
+    output: endpoint,
+  }),
+  updateEndpoint: route({
+    method: 'PATCH',
+    path: '/endpoints/{id}',
+    summary: 'Change an endpoint; a new URL takes effect only when its probe passes',
+    permission: 'endpoints.manage',
+    action: 'endpoint.updated',
+    input: byId.extend({ ...required.partial().shape, ...optional.shape }),
+    output: savedEndpoint,
+  }),
+  deleteEndpoint: route({
+    method: 'DELETE',
+    path: '/endpoints/{id}',
+    summary: 'Delete an endpoint for good; its history stays',
+    permission: 'endpoints.manage',
+    action: 'endpoint.deleted',
+    input: byId,
+    output: z.object({ id: id('ep'), deleted_at: instant }),
+  }),
+  probeEndpoint: route({
+    method: 'POST',
+    path: '/endpoints/{id}/verify',
+    summary: 'Send one signed request; a 2xx makes the endpoint active',
+    permission: 'endpoints.probe',
+    action: 'endpoint.probed',
+    input: withReason,
+    output: probeResult,
+  }),
+  pauseEndpoint: route({
+    method: 'POST',
+    path: '/endpoints/{id}/pause',
+    summary: 'Keep deliveries pending, spending no attempts',
+    permission: 'endpoints.operate',
+    action: 'endpoint.paused',
+    input: withReason,
+    output: endpoint,
+  }),
+  resumeEndpoint: route({
+    method: 'POST',
+    path: '/endpoints/{id}/resume',
+    summary: 'End a pause',
+    permission: 'endpoints.operate',
+    action: 'endpoint.resumed',
+    input: withReason,
+    output: endpoint,
+  }),
+  flushEndpoint: route({
+    method: 'POST',
+    path: '/endpoints/{id}/flush',
+    summary: 'Send pending deliveries now, at a set rate, and not at their next rung',
+    permission: 'endpoints.operate',
+    action: 'endpoint.flushed',
+    input: withReason.extend({ rate_per_second: rate.default(25) }),
+    output: endpoint.extend({ flushed: count }),
+  }),
+  rotateEndpointSecret: route({
+    method: 'POST',
+    path: '/endpoints/{id}/rotate-secret',
+    summary: 'Replace the signing secret; both sign during the overlap',
+    permission: 'endpoints.manage',
+    action: 'endpoint.secret_rotated',
+    input: byId.extend({ secret: secret.optional(), overlap_seconds: secretOverlap.optional() }),
+    output: endpoint.extend({ secret: z.string() }),
+  }),
+  listTransforms: listRoute({
+    path: '/endpoints/{id}/transforms',
+    summary: "List the versions of an endpoint's transform",
+    permission: 'endpoints.read',
+    input: byId.extend(paging),
+    item: z.object({
+      version: count,
+      code: z.string().nullable().describe('Null where this version removed the transform.'),
+      created_by: z.string(),
+      created_at: instant,
+    }),
+  }),
+  previewTransform: route({
+    method: 'POST',
+    path: '/endpoints/{id}/transform/preview',
+    summary: 'Try a transform on a stored event; nothing is saved or sent',
+    permission: 'payloads.read',
+    action: 'payload.viewed',
+    input: byId.extend({ transform: transformCode, event_id: id('evt'), ...payloadAccess }),
+    output: transformPreview,
+  }),
+};

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { SIGNATURE_RESULTS } from '@/lib/domain/delivery';
+import { UNROUTED_REASONS } from '@/lib/domain/routing';
+import { anyOf, count, id, instant, paging, reason, tenant, ticket } from './fields';
+import { outsideText } from './filter';
+import { fileRoute, listRoute, route } from './route';
+
+export const event = z.object({
+  id: id('evt'),
+  tenant: z.string(),
+  source_id: id('src').nullable(),
+  type: z.string(),
+  event_key: z.string().nullable(),
+  provider_delivery_id: z.string().nullable(),
+  entity_key: z.string().nullable(),
+  sequence: z.string().nullable(),
+  occurred_at: instant.nullable(),
+  received_at: instant,
+  content_type: z.string().nullable(),
+  payload_size: count,
+  payload_sha256: z.string(),
+  signature_result: z.enum(SIGNATURE_RESULTS),
+  retention_class: z.string(),
+  duplicates: count.describe('How often its key arrived again.'),
+  unrouted_reason: z.enum(UNROUTED_REASONS).nullable().describe('Why no endpoint got it.'),
+});
+export type Event = z.input<typeof event>;
+
+/** Seeing a payload takes a reason, which goes into the payload access log. */
+export const payloadAccess = { reason, incident: ticket.optional() };
+
+export const publishQuery = z.strictObject({
+  type: outsideText,
+  tenant: tenant.optional(),
+  entity_key: outsideText.optional(),
+  sequence: outsideText.optional(),
+  occurred_at: instant.optional(),
+});
+
+export const acknowledgement = z.object({ id: id('evt'), duplicate: z.boolean() });
+
+/** Its body is the payload itself, so it is served and called apart from the JSON routes. */
+export const publishRoute = route({
+  method: 'POST',
+  path: '/events',
+  summary: 'Publish an event; the request body is its payload',
+  permission: 'events.publish',
+  status: 202,
+  input: publishQuery,
+  output: acknowledgement,
+});
+
+const byId = z.strictObject({ id: id('evt') });
+
+export const eventRoutes = {
+  listEvents: listRoute({
+    path: '/events',
+    summary: 'List events',
+    permission: 'metadata.read',
+    input: z.strictObject({
+      source_id: anyOf(id('src')),
+      tenant: anyOf(tenant),
+      type: anyOf(outsideText),
+      signature_result: anyOf(z.enum(SIGNATURE_RESULTS)),
+      event_key: outsideText.optional(),
+      provider_delivery_id: outsideText.optional(),
+      entity_key: outsideText.optional(),
+      unrouted: z.boolean().optional(),
+      from: instant.optional(),
+      to: instant.optional(),
+      ...paging,
+    }),
+    item: event,
+  }),
+  getEvent: route({
+    method: 'GET',
+    path: '/events/{id}',
+    summary: 'Get an event',
+    permission: 'metadata.read',
+    input: byId,
+    output: event,
+  }),
+  getEventPayload: fileRoute({
+    path: '/events/{id}/payload',
+    summary: 'Download the bytes that arrived',
+    permission: 'payloads.read',
+    action: 'payload.viewed',
+    input: byId.extend(payloadAccess),
+  }),
+  getEventRequest: route({
+    method: 'GET',
+    path: '/events/{id}/request',
+    summary: 'Read the request that arrived: its headers, and its body as text',
+    permission: 'payloads.read',
+    action: 'payload.viewed',
+    input: byId.extend(payloadAccess),
+    output: z.object({ headers: z.record(z.string(), z.string()), payload: z.string() }),
+  }),
+};

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { type IdPrefix, idPattern, toPublicId, toUuid } from '@/lib/domain/ids';
+import { MAX_RATE } from '@/lib/domain/recovery';
+
+// Schemas are codecs: their input side is the wire's form (prefixed ids, ISO times), and their output side
+// is the server's (UUIDs, Dates).
+
+export function id(prefix: IdPrefix): z.ZodCodec<z.ZodString, z.ZodString> {
+  const wire = z.string().regex(idPattern(prefix), `must be an id such as ${prefix}_ and 32 hex digits`);
+  return z.codec(wire, z.string(), { decode: toUuid, encode: (uuid) => toPublicId(prefix, uuid) });
+}
+
+export const instant = z.codec(
+  z.iso.datetime({
+    offset: true,
+    error: 'must be an ISO 8601 time with a zone, such as 2027-01-02T03:04:05Z',
+  }),
+  z.date(),
+  { decode: (iso) => new Date(iso), encode: (date) => date.toISOString() },
+);
+
+/** Text that PostgreSQL can store. */
+export function text(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1, 'must not be empty')
+    .max(maxLength)
+    .refine(
+      (value) => value.isWellFormed() && !value.includes('\0'),
+      'must not hold NUL or half a surrogate pair',
+    );
+}
+
+export const name = text(200);
+export const reason = text(2000);
+export const tenant = text(200).regex(
+  /^[^,*\p{Cc}]+$/u,
+  'must not hold a comma, a star or a control character',
+);
+export const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(z.regexes.html5Email, 'must be an email address');
+export const secret = z.string().min(1).max(4096);
+export const count = z.number().int().nonnegative();
+export const rate = z.number().min(0.01).max(MAX_RATE);
+export const dottedPath = text(200).regex(
+  /^[^.]+(\.[^.]+)*$/,
+  'must be a dotted path, such as data.object.id',
+);
+export const digest = z
+  .string()
+  .max(200)
+  .describe('`sha256:` and the hex SHA-256 of the sorted delivery ids.');
+
+export const ticket = text(100)
+  .toUpperCase()
+  .regex(/^(?!\.+$)\P{Cc}+$/u, 'must be a ticket reference, such as INC-8472')
+  .describe('A ticket reference such as INC-8472, in any letter case.');
+
+export const openOrClosed = z.enum(['open', 'closed']);
+
+/** A list in a filter. An empty one is refused, because it would have to mean either nothing or everything. */
+export function anyOf<T extends z.ZodType>(item: T): z.ZodOptional<z.ZodArray<T>> {
+  return z.array(item).min(1, 'must name at least one value').max(1000).optional();
+}
+
+export const paging = {
+  limit: z.number().int().min(1).max(1000).default(50),
+  cursor: z.string().min(1).max(2000).optional().describe("The previous page's `meta.next_cursor`."),
+};

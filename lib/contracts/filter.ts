@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { DELIVERY_STATUSES, DROPPED_REASONS, ERROR_CLASSES, PROVENANCES } from '@/lib/domain/delivery';
+import { anyOf, count, id, instant, tenant } from './fields';
+
+/** A type or key as a provider wrote it, which may be any text at all. */
+export const outsideText = z.string().min(1, 'must not be empty').max(16_384);
+
+/** One shape for lists, counts, the console's URL and selections, so that they always agree. */
+export const deliveryFilter = z.strictObject({
+  status: anyOf(z.enum(DELIVERY_STATUSES)),
+  endpoint_id: anyOf(id('ep')),
+  source_id: anyOf(id('src')),
+  tenant: anyOf(tenant),
+  type: anyOf(outsideText),
+  error_class: anyOf(z.enum(ERROR_CLASSES)),
+  status_code: anyOf(z.number().int().min(100).max(999)),
+  provenance: anyOf(z.enum(PROVENANCES)),
+  dropped_reason: anyOf(z.enum(DROPPED_REASONS)),
+  failure_class: anyOf(outsideText).describe("Of the delivery's dead letter."),
+  event_id: id('evt').optional(),
+  event_key: outsideText.optional(),
+  entity_key: outsideText.optional(),
+  run_id: id('run').optional(),
+  transform_version: count
+    .max(2 ** 31 - 1)
+    .optional()
+    .describe('0 finds those sent with no transform.'),
+  from: instant.optional().describe('The start of the window, included.'),
+  to: instant.optional().describe('The end of the window, not included.'),
+  time_field: z
+    .enum(['received', 'last_attempt'])
+    .optional()
+    .describe('What the window is on; received by default.'),
+});
+
+export type DeliveryFilter = z.input<typeof deliveryFilter>;
+export type ParsedFilter = z.output<typeof deliveryFilter>;

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { count, instant, reason } from './fields';
+import { route } from './route';
+
+const days = z.number().min(0).max(36_500);
+
+const retentionClass = z
+  .strictObject({ payload_days: days, record_days: days })
+  .refine(
+    ({ payload_days, record_days }) => payload_days <= record_days,
+    'must keep records as long as payloads',
+  );
+
+const className = z.string().regex(/^[a-z][a-z0-9_-]{0,99}$/, 'must be a lower-case name');
+
+export const retentionClasses = z.record(className, retentionClass);
+
+const rules = z.object({
+  unapproved_per_hour: count.max(1_000_000),
+  break_glass: z.boolean(),
+  retention_classes: retentionClasses,
+  evidence_days: days.describe("How long an incident's records are kept after it closes."),
+});
+
+export const policy = rules.extend({ version: count, changed_by: z.string(), created_at: instant });
+export type Policy = z.input<typeof policy>;
+
+export const policyRoutes = {
+  getPolicy: route({
+    method: 'GET',
+    path: '/policy',
+    summary: 'Get the policy in force',
+    permission: 'metadata.read',
+    input: z.strictObject({}),
+    output: policy,
+  }),
+  updatePolicy: route({
+    method: 'PATCH',
+    path: '/policy',
+    summary: 'Make a new version of the policy; retention classes that are not named stay',
+    permission: 'policy.manage',
+    action: 'policy.updated',
+    input: z.strictObject({ ...rules.partial().shape, reason: reason.optional() }),
+    output: policy,
+  }),
+};

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+
+/** Lists are comma-separated; a backslash keeps a comma or a backslash inside a value. */
+export function toQuery(input: Record<string, unknown>): URLSearchParams {
+  const query = new URLSearchParams();
+  for (const [field, value] of Object.entries(input)) {
+    if (Array.isArray(value)) {
+      query.set(field, value.map((item) => String(item).replace(/[\\,]/g, '\\$&')).join(','));
+    } else if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') {
+      query.set(field, String(value));
+    }
+  }
+  return query;
+}
+
+function splitList(text: string): string[] {
+  const items = text.match(/(?:\\[\\,]|[^,])+/g) ?? [];
+  return items.map((item) => item.replace(/\\([\\,])/g, '$1'));
+}
+
+function unwrapped(schema: unknown): unknown {
+  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault
+    ? unwrapped(schema.unwrap())
+    : schema;
+}
+
+function typedValue(text: string, schema: unknown): unknown {
+  if (schema instanceof z.ZodNumber && /^-?\d+(\.\d+)?$/.test(text)) return Number(text);
+  if (schema instanceof z.ZodBoolean && (text === 'true' || text === 'false')) return text === 'true';
+  return text;
+}
+
+/** Gives each parameter the type that `schema` expects. What does not fit is left for the schema to refuse. */
+export function fromQuery(query: URLSearchParams, schema: z.ZodObject): Record<string, unknown> {
+  const fields = [...new Set(query.keys())].map((field): [string, unknown] => {
+    const expected = unwrapped(Object.hasOwn(schema.shape, field) ? schema.shape[field] : null);
+    const texts = query.getAll(field);
+    if (expected instanceof z.ZodArray) {
+      return [field, texts.flatMap(splitList).map((text) => typedValue(text, expected.element))];
+    }
+    return [field, texts.length > 1 ? texts : typedValue(texts[0] ?? '', expected)];
+  });
+  return Object.fromEntries(fields);
+}

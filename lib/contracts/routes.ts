@@ -1,0 +1,42 @@
+import type { z } from 'zod';
+import { accessRoutes } from './access';
+import { auditRoutes } from './audit';
+import { deliveryRoutes } from './deliveries';
+import { endpointRoutes } from './endpoints';
+import { eventRoutes } from './events';
+import { outcomeRoutes } from './outcomes';
+import { policyRoutes } from './policy';
+import { quarantineRoutes } from './quarantine';
+import { runRoutes } from './runs';
+import { selectionRoutes } from './selections';
+import { sourceRoutes } from './sources';
+
+export const API_BASE = '/api/v1';
+
+export const ROUTE_GROUPS = {
+  Sources: sourceRoutes,
+  Events: eventRoutes,
+  Endpoints: endpointRoutes,
+  Deliveries: deliveryRoutes,
+  Outcomes: outcomeRoutes,
+  Quarantine: quarantineRoutes,
+  Selections: selectionRoutes,
+  Runs: runRoutes,
+  Access: accessRoutes,
+  Audit: auditRoutes,
+  Policy: policyRoutes,
+};
+
+type Merged<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+export type Routes = Merged<(typeof ROUTE_GROUPS)[keyof typeof ROUTE_GROUPS]>;
+export type RouteName = keyof Routes;
+
+export const routes = Object.assign({}, ...Object.values(ROUTE_GROUPS)) as Routes;
+export const ROUTE_NAMES = Object.keys(routes) as RouteName[];
+
+/** What a client sends and gets. */
+export type RequestOf<Name extends RouteName> = z.input<Routes[Name]['input']>;
+export type ResponseOf<Name extends RouteName> = z.input<Routes[Name]['output']>;

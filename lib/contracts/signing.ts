@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import type { HmacSettings } from '@/lib/domain/hmac-settings';
+import { SCHEME_NAMES } from '@/lib/domain/scheme-names';
+import { text } from './fields';
+
+export const headerName = z
+  .string()
+  .toLowerCase()
+  .max(200)
+  .regex(/^[!#$%&'*+.^_`|~0-9a-z-]+$/, 'must be a header name');
+
+export const scheme = z.enum(SCHEME_NAMES);
+
+export const hmacSettings = z.strictObject({
+  header: headerName,
+  prefix: z
+    .string()
+    .max(100)
+    .regex(/^[ -~]*$/, 'must be printable ASCII')
+    .default(''),
+  algorithm: z.enum(['sha1', 'sha256', 'sha512']).default('sha256'),
+  encoding: z.enum(['hex', 'base64']).default('hex'),
+  key_encoding: z.enum(['utf8', 'hex', 'base64']).default('utf8'),
+  template: text(200).includes('{body}', { error: 'must hold {body}' }).default('{body}'),
+  timestamp_header: headerName.optional(),
+  timestamp_unit: z.enum(['seconds', 'milliseconds']).default('seconds'),
+  id_header: headerName.optional(),
+  type_header: headerName.optional(),
+}) satisfies z.ZodType<HmacSettings>;
+
+export const secretOverlap = z
+  .number()
+  .int()
+  .min(0)
+  .max(30 * 86_400)
+  .describe('How long the previous secret stays in use beside the new one.');

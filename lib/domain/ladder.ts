@@ -1,0 +1,43 @@
+/** Seconds between attempts: 1 m, 5 m, 30 m, 2 h, 6 h, 12 h and 24 h. */
+export const DEFAULT_RETRY_SCHEDULE: readonly number[] = [60, 300, 1800, 7200, 21_600, 43_200, 86_400];
+
+const JITTER = 0.1;
+const MAX_RETRY_AFTER_MS = 24 * 3600 * 1000;
+
+export function attemptBudget(schedule: readonly number[]): number {
+  return schedule.length + 1;
+}
+
+/** The wait that a `Retry-After` header asks for, in milliseconds; 0 when it asks for none. */
+export function retryAfterMs(header: string | null, now: Date): number {
+  const text = header?.trim() ?? '';
+  const asked = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now.getTime();
+  return asked > 0 ? Math.min(asked, MAX_RETRY_AFTER_MS) : 0;
+}
+
+interface FailedAttempt {
+  schedule: readonly number[];
+  /** Attempts finished in the current budget, this one included. */
+  attempts: number;
+  maxAttempts: number;
+  retryAfter: string | null;
+  now: Date;
+  /** From 0 up to 1. */
+  random: number;
+}
+
+/** When the next attempt is due, or null when the budget is spent. */
+export function nextAttemptAt({
+  schedule,
+  attempts,
+  maxAttempts,
+  retryAfter,
+  now,
+  random,
+}: FailedAttempt): Date | null {
+  // The ladder may have been shortened since the budget was given; its last rung then repeats.
+  const rungSeconds = schedule[attempts - 1] ?? schedule.at(-1);
+  if (attempts >= maxAttempts || rungSeconds === undefined) return null;
+  const rungMs = rungSeconds * 1000 * (1 + JITTER * random);
+  return new Date(now.getTime() + Math.ceil(Math.max(rungMs, retryAfterMs(retryAfter, now))));
+}
