@@ -10,4 +10,4 @@ function nearestPackage(directory: string): string {
 }
 
 /** Where dist/, prisma/ and .next/ are. Searched for, as this file runs both in place and from a bundle. */
-export const packageRoot: string = nearestPackage(dirname(fileURLToPath(import.meta.url)));
+export const packageRoot = nearestPackage(dirname(fileURLToPath(import.meta.url)));
