@@ -1,0 +1,41 @@
+// Installs what is missing, then builds what has changed. Plain JavaScript, as it runs before any install.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+function run(program, args) {
+  // Progress goes to standard error, which leaves standard output to the command that follows.
+  const { status, error } = spawnSync(program, args, { stdio: ['ignore', 2, 2] });
+  if (error) console.error(`${program} could not be run: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function checkNode() {
+  const oldest = readJson('package.json').engines.node.replace('>=', '');
+  if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) >= 0) return;
+  console.error(`Reprise needs Node ${oldest} or later, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
+
+function isInstalled() {
+  return Object.entries(readJson('package-lock.json').packages).every(([path, { version, optional }]) => {
+    if (path === '' || optional) return true;
+    return existsSync(`${path}/package.json`) && readJson(`${path}/package.json`).version === version;
+  });
+}
+
+function install() {
+  console.error('Installing dependencies…');
+  // No dependency needs its install script. The last two flags undo what an outer npm may hand down.
+  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--dry-run=false', '--global=false'];
+  // This follows the lock file as `npm ci` does, without emptying node_modules under a running server.
+  run('npm', ['install', '--no-save', ...flags]);
+}
+
+checkNode();
+if (['ci', 'install'].includes(process.env.npm_command)) {
+  // npm has just installed what it was asked to, and with --omit=dev that cannot build.
+  if (!existsSync('node_modules/tsx')) process.exit(0);
+} else if (!isInstalled()) install();
+run(process.execPath, ['--import', 'tsx', 'scripts/build/main.ts', ...process.argv.slice(2)]);
