@@ -13,6 +13,7 @@ const MEMBERS = "hashtext('reprise.members')";
 
 const PATIENCE_MS = 60_000;
 const CANNOT_CONNECT_NOW = '57P03';
+const NOBODY_LISTENS = ['ENOENT', 'ECONNREFUSED'];
 const PASSING = /pre-existing shared memory block|lock file .* already exists|received \w+ shutdown request/;
 
 export interface Membership {
@@ -27,6 +28,8 @@ async function connect(cluster: string, url: string): Promise<Membership> {
   try {
     await client.connect();
     await client.query(`SELECT pg_advisory_lock_shared(${MEMBERS})`);
+    // A shutdown can end the last member's session, and so free the lock, just before it ends this one.
+    if (findPostmaster(cluster)?.stopping) throw new Error('The server is shutting down.');
   } catch (error) {
     await client.end();
     throw error;
@@ -67,7 +70,9 @@ export async function join(cluster: string, url: string, settings: Settings): Pr
     }
 
     const awaitingLastWords = launch !== undefined && lastWords === undefined;
-    if (!awaitingLastWords && !findPostmaster(cluster)) launch = await startUnlessRunning(cluster, settings);
+    if (!awaitingLastWords && NOBODY_LISTENS.includes(failure.code ?? '')) {
+      launch = await startUnlessRunning(cluster, settings);
+    }
     await sleep(lastWords === undefined ? 25 : 250);
   }
 }

@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -19,8 +19,9 @@ function attempt<T>(read: () => T): T | undefined {
 function isServing(pid: number, cluster: string): boolean {
   if (process.platform !== 'linux') return attempt(() => process.kill(pid, 0)) ?? false;
   const status = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
-  if (!/^\d+ \((postgres|postmaster)\) [^ZX]/.test(status)) return false;
-  return (attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? cluster) === cluster;
+  if (!/^\d+ \(.*(postgres|postmaster).*\) [^ZX]/.test(status)) return false;
+  // Another cluster's process works in another folder. Where that cannot be seen, assume that it is ours.
+  return attempt(() => statSync(`/proc/${pid}/cwd`).ino === statSync(cluster).ino) ?? true;
 }
 
 /** The cluster's main process, if it is alive. */

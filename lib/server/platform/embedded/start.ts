@@ -2,13 +2,13 @@ import { constants, createReadStream, existsSync } from 'node:fs';
 import { open, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { accountFor, exitOf, spawnAs } from './account';
 import { findBinaries } from './binaries';
 import { createCluster } from './cluster';
 import { findPostmaster } from './postmaster';
 import { SOCKET_FILE, type Settings } from './settings';
 import { withStartLock } from './start-lock';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface Launch {
   /** Once this server has exited: what it wrote to its log. */

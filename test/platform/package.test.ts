@@ -1,0 +1,16 @@
+import { isBuiltin } from 'node:module';
+import { expect, test } from 'vitest';
+import manifest from '@/package.json';
+import { compile, presentEntries } from '@/scripts/build/bundle';
+
+const packageOf = (specifier: string) => /^(@[^/]+\/)?[^/]+/.exec(specifier)![0];
+
+test.each(presentEntries())('dist/%s.js imports only packages that an install brings', async (entry) => {
+  const { metafile } = await compile(entry);
+  const missing = Object.values(metafile.outputs)
+    .flatMap((output) => output.imports)
+    .filter(({ external, path }) => external && !isBuiltin(path))
+    .map(({ path }) => packageOf(path))
+    .filter((name) => !(name in manifest.dependencies));
+  expect([...new Set(missing)]).toEqual([]);
+});
