@@ -1,0 +1,61 @@
+import type { NextAuthOptions, User } from 'next-auth';
+import credentials from 'next-auth/providers/credentials';
+import {
+  CLIENT_ADDRESS_HEADER,
+  type ConsoleBridge,
+  SESSION_LIFETIME_SECONDS,
+  sessionCookieName,
+  type SignInResult,
+} from '@/lib/contracts/console-bridge';
+
+/** next-auth hands a thrown message to the sign-in form. */
+function asUser(result: SignInResult): User {
+  if ('refusal' in result) throw new Error(result.refusal);
+  return { id: result.sid };
+}
+
+export function authOptions(bridge: ConsoleBridge): NextAuthOptions {
+  return {
+    secret: bridge.sessionSecret,
+    session: { strategy: 'jwt', maxAge: SESSION_LIFETIME_SECONDS },
+    pages: { signIn: '/login', error: '/login' },
+    cookies: {
+      sessionToken: {
+        name: sessionCookieName(bridge.publicUrl),
+        options: {
+          httpOnly: true,
+          sameSite: 'lax',
+          path: '/',
+          secure: bridge.publicUrl.startsWith('https:'),
+        },
+      },
+    },
+    providers: [
+      credentials({
+        credentials: { email: {}, password: {} },
+        authorize: async (given, { headers }) =>
+          asUser(
+            await bridge.signInWithPassword({
+              email: given?.email ?? '',
+              password: given?.password ?? '',
+              address: String(headers?.[CLIENT_ADDRESS_HEADER] ?? ''),
+            }),
+          ),
+      }),
+      credentials({
+        id: 'link',
+        credentials: { token: {} },
+        authorize: async (given) => asUser(await bridge.signInWithLink(given?.token ?? '')),
+      }),
+    ],
+    callbacks: {
+      // Roles and revocation live in the session's row, which the API reads on every request.
+      jwt: ({ token, user, trigger }) => ({ sid: trigger === 'signIn' ? user.id : token.sid }),
+    },
+    events: {
+      signOut: async ({ token }) => {
+        if (typeof token.sid === 'string') await bridge.signOut(token.sid);
+      },
+    },
+  };
+}

@@ -1,0 +1,16 @@
+import { headers } from 'next/headers';
+import { redirect } from 'next/navigation';
+import { serverApi } from '@/components/data/server-api';
+import { Refusal } from '@/lib/client';
+import type { Me } from '@/lib/contracts/access';
+import { ASKED_ADDRESS_HEADER, signInAddress } from './return-address';
+
+export async function requireMember(): Promise<Me> {
+  const client = await serverApi();
+  try {
+    return await client.getMe({});
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'unauthenticated') throw error;
+    redirect(signInAddress((await headers()).get(ASKED_ADDRESS_HEADER) ?? '/'));
+  }
+}

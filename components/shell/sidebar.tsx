@@ -1,0 +1,45 @@
+'use client';
+
+import clsx from 'clsx';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { Link } from '@/components/ui/link';
+import { Account } from './account';
+import { NAVIGATION } from './destinations';
+import { Logo } from './logo';
+
+export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  const section = `/${usePathname().split('/')[1] ?? ''}`;
+  return (
+    <div className="flex h-full flex-col bg-canvas">
+      <div className="flex h-14 shrink-0 items-center px-4">
+        <Logo />
+      </div>
+      <nav aria-label="Main" className="flex-1 space-y-4 overflow-y-auto px-2 py-1">
+        {NAVIGATION.map(({ heading, destinations }) => (
+          <div key={heading} className="space-y-px">
+            {heading && <p className="px-2.5 pb-1 text-xs text-muted">{heading}</p>}
+            {destinations.map(({ href, label, icon: Icon }) => (
+              <Link
+                key={href}
+                href={href}
+                onClick={onNavigate}
+                aria-current={href === section ? 'page' : undefined}
+                className={clsx(
+                  'flex h-9 items-center gap-2.5 rounded-md px-2.5 font-medium hover:bg-hover lg:h-7.5',
+                  href === section ? 'bg-hover' : 'text-muted hover:text-ink',
+                )}
+              >
+                <Icon className="size-4" strokeWidth={1.75} />
+                {label}
+              </Link>
+            ))}
+          </div>
+        ))}
+      </nav>
+      <div className="border-t p-2">
+        <Account />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+'use client';
+
+import clsx from 'clsx';
+import { createContext, type ReactNode, use, useSyncExternalStore } from 'react';
+import { Button, type ButtonProps } from './button';
+import { Callout } from './callout';
+import { FormValues } from './form-values';
+
+export const FormState = createContext<{ error: Error | null; busy: boolean }>({ error: null, busy: false });
+
+interface Props {
+  onSubmit: (values: FormValues) => void;
+  error?: Error | null;
+  busy?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Form({ onSubmit, error = null, busy = false, className, children }: Props): ReactNode {
+  return (
+    <form
+      // Never GET, which would put a password in the address if the scripts had not loaded.
+      method="post"
+      className={clsx('group/form', className ?? 'space-y-4')}
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React would carry it out of a dialog's portal to a form around it.
+        event.stopPropagation();
+        if (!busy) onSubmit(new FormValues(new FormData(event.currentTarget)));
+      }}
+    >
+      <FormState value={{ error, busy }}>{children}</FormState>
+    </form>
+  );
+}
+
+/** The refusal, unless a field is showing it. */
+export function FormError(): ReactNode {
+  const { error } = use(FormState);
+  if (!error) return null;
+  return (
+    <Callout tone="danger" role="alert" className="group-has-data-field-error/form:hidden">
+      {error.message}
+    </Callout>
+  );
+}
+
+const never = () => () => undefined;
+
+export function SubmitButton({ disabled = false, ...button }: ButtonProps): ReactNode {
+  const hydrated = useSyncExternalStore(
+    never,
+    () => true,
+    () => false,
+  );
+  return (
+    <Button
+      type="submit"
+      variant="primary"
+      busy={use(FormState).busy}
+      disabled={disabled || !hydrated}
+      {...button}
+    />
+  );
+}

@@ -1,0 +1,31 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useCan } from '@/components/data/member';
+import { describeNeededRoles, type Permission } from '@/lib/domain/roles';
+import { Button, type ButtonProps } from './button';
+import { Tooltip } from './tooltip';
+
+interface Props extends ButtonProps {
+  permission: Permission;
+  /** Why it cannot be used now, by someone who has the role. */
+  blocked?: string | false | null;
+}
+
+/** Without the role it is disabled, yet stays focusable, so that a keyboard too can learn why. */
+export function GatedButton({ permission, blocked, ...button }: Props): ReactNode {
+  const why = useCan(permission) ? blocked : `Needs ${describeNeededRoles(permission)}`;
+  if (!why) return <Button {...button} />;
+  return (
+    <Tooltip content={why} onTap>
+      <Button
+        {...button}
+        type="button"
+        disabled={false}
+        aria-disabled
+        aria-description={why}
+        onClick={undefined}
+      />
+    </Tooltip>
+  );
+}

@@ -1,0 +1,46 @@
+import { QueryClient } from '@tanstack/react-query';
+import { Refusal } from '@/lib/domain/refusal';
+import { createClient } from './create-client';
+
+/** A read that gets no answer for this long counts as a lost connection. Changes may take longer. */
+const READ_PATIENCE_MS = 20_000;
+
+async function fetchOwnOrigin(url: string, init: RequestInit): Promise<Response> {
+  const patience = new AbortController();
+  const reading = init.method === 'GET';
+  const timer = reading ? setTimeout(() => patience.abort(), READ_PATIENCE_MS) : undefined;
+  const signal = AbortSignal.any([patience.signal, ...(init.signal ? [init.signal] : [])]);
+  try {
+    return await fetch(url, { ...init, signal });
+  } catch (error) {
+    if (init.signal?.aborted) throw error;
+    const advice = reading
+      ? 'Check your connection.'
+      : 'Check whether the change was made before you repeat it.';
+    throw new Refusal('unavailable', `Reprise did not answer. ${advice}`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** The API as the signed-in member. */
+export const api = createClient({ url: '', fetch: fetchOwnOrigin });
+
+/** Whether asking again could get another answer. */
+export function isPassing(error: unknown): boolean {
+  return error instanceof Refusal ? error.status >= 500 : error instanceof Error;
+}
+
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      // Offline, a request must fail where people see it, and never wait to be sent later.
+      mutations: { networkMode: 'always', gcTime: 0 },
+      queries: {
+        networkMode: 'always',
+        staleTime: 2000,
+        retry: (failures, error) => failures < 1 && isPassing(error),
+      },
+    },
+  });
+}

@@ -1,0 +1,11 @@
+import { type NextRequest, NextResponse } from 'next/server';
+import { ASKED_ADDRESS_HEADER } from '@/components/auth/return-address';
+
+/** A layout cannot see its address, and needs it to bring a signed-out visitor back. */
+export function proxy(request: NextRequest): NextResponse {
+  const headers = new Headers(request.headers);
+  headers.set(ASKED_ADDRESS_HEADER, request.nextUrl.pathname + request.nextUrl.search);
+  return NextResponse.next({ request: { headers } });
+}
+
+export const config = { matcher: '/((?!api/|_next/).*)' };
