@@ -1,5 +1,5 @@
-import { parse as parseQuery, type ParsedUrlQuery } from 'node:querystring';
-import { parse as parseLossless } from 'lossless-json';
+import { parse as parseQuery } from 'node:querystring';
+import { digitsAt, hasMoreContainersThan } from './json-text';
 import type { Scheme } from './scheme';
 import type { InboundRequest } from './types';
 
@@ -19,6 +19,11 @@ interface Parsed {
   json?: string;
 }
 
+/** A 25 MiB body of nothing but brackets would take a gigabyte to parse. */
+const MAX_CONTAINERS = 2_000_000;
+
+const [PLUS, SPACE] = [0x2b, 0x20];
+
 /** Drops a byte order mark, and replaces what is not UTF-8. */
 const utf8 = new TextDecoder();
 
@@ -31,6 +36,7 @@ export function queryOf(url: string): string {
 }
 
 function parseJson(json: string): Parsed | null {
+  if (hasMoreContainersThan(json, MAX_CONTAINERS)) return null;
   try {
     return { root: JSON.parse(json), json };
   } catch {
@@ -39,7 +45,8 @@ function parseJson(json: string): Parsed | null {
 }
 
 function parseForm(text: string, jsonField: string | undefined): Parsed {
-  const fields: ParsedUrlQuery = parseQuery(text);
+  // Both querystring and replaceAll take seconds over millions of plus signs.
+  const fields = parseQuery(utf8.decode(Buffer.from(text).map((byte) => (byte === PLUS ? SPACE : byte))));
   const json = jsonField && fields[jsonField];
   return (typeof json === 'string' && parseJson(json)) || { root: fields };
 }
@@ -64,28 +71,14 @@ function valueAt(root: unknown, path: readonly string[]): unknown {
   return value;
 }
 
-function parseExact(json: string): unknown {
-  try {
-    return parseLossless(json, null, {
-      parseNumber: (digits) => digits,
-      onDuplicateKey: ({ newValue }) => newValue,
-    });
-  } catch {
-    return null;
-  }
-}
-
 export function readPayload(request: InboundRequest, forms: Scheme['forms']): Payload {
   let parsed: Parsed | undefined;
-  let exact: unknown;
 
   function at(path: readonly string[]): string | null {
     parsed ??= parseRequest(request, forms);
-    let value = valueAt(parsed.root, path);
-    if (typeof value === 'number' && !Number.isSafeInteger(value) && parsed.json) {
-      exact ??= parseExact(parsed.json);
-      value = valueAt(exact, path);
-    }
+    const value = valueAt(parsed.root, path);
+    if (typeof value === 'number' && !Number.isSafeInteger(value) && parsed.json)
+      return digitsAt(parsed.json, path);
     if (typeof value === 'string') return value;
     return typeof value === 'number' || typeof value === 'boolean' ? String(value) : null;
   }
