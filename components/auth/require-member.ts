@@ -1,11 +1,13 @@
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
+import { cache } from 'react';
 import { serverApi } from '@/components/data/server-api';
 import { Refusal } from '@/lib/client';
 import type { Me } from '@/lib/contracts/access';
 import { ASKED_ADDRESS_HEADER, signInAddress } from './return-address';
 
-export async function requireMember(): Promise<Me> {
+/** Who is signed in, asked once for each request. Anyone else is sent to sign in. */
+export const requireMember = cache(async (): Promise<Me> => {
   const client = await serverApi();
   try {
     return await client.getMe({});
@@ -13,4 +15,4 @@ export async function requireMember(): Promise<Me> {
     if (!(error instanceof Refusal) || error.code !== 'unauthenticated') throw error;
     redirect(signInAddress((await headers()).get(ASKED_ADDRESS_HEADER) ?? '/'));
   }
-}
+});

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { MemberProvider } from '@/components/data/member';
+import { useHydrated } from '@/components/data/use-hydrated';
 import { useConnection } from '@/lib/client/connection';
 import type { Me } from '@/lib/contracts/access';
 import { ConnectionBanner } from './connection-banner';
@@ -11,6 +12,7 @@ import { Sidebar } from './sidebar';
 
 export function Shell({ me, children }: { me: Me; children: ReactNode }): ReactNode {
   const connection = useConnection();
+  const hydrated = useHydrated();
   return (
     <MemberProvider initial={me}>
       <a
@@ -28,6 +30,7 @@ export function Shell({ me, children }: { me: Me; children: ReactNode }): ReactN
         {/* Stale figures lose their colour, and live marks stop. */}
         <main
           id="content"
+          data-ready={hydrated || undefined}
           data-stale={connection !== 'live' || undefined}
           className={clsx('group/page px-4 py-5 lg:px-8 lg:py-7', connection !== 'live' && '[&>*]:grayscale')}
         >

@@ -1,7 +1,8 @@
 'use client';
 
 import clsx from 'clsx';
-import { createContext, type ReactNode, use, useSyncExternalStore } from 'react';
+import { createContext, type ReactNode, use } from 'react';
+import { useHydrated } from '@/components/data/use-hydrated';
 import { Button, type ButtonProps } from './button';
 import { Callout } from './callout';
 import { FormValues } from './form-values';
@@ -45,14 +46,8 @@ export function FormError(): ReactNode {
   );
 }
 
-const never = () => () => undefined;
-
 export function SubmitButton({ disabled = false, ...button }: ButtonProps): ReactNode {
-  const hydrated = useSyncExternalStore(
-    never,
-    () => true,
-    () => false,
-  );
+  const hydrated = useHydrated();
   return (
     <Button
       type="submit"

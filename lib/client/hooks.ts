@@ -24,7 +24,7 @@ export interface ReadOptions {
 }
 
 interface Polled {
-  state: { error: unknown };
+  state: { error: Error | null };
 }
 
 function readSettings({ live = false, enabled = true, keepPrevious = false }: ReadOptions) {

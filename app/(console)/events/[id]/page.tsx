@@ -1,0 +1,21 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { answer, type PageProps, pages, Prefetch, subject } from '@/components/data/prefetch';
+import { EventView } from '@/components/events/event-view';
+import { EVERY_SOURCE } from '@/components/sources/every-source';
+
+export const metadata: Metadata = { title: 'Event' };
+
+export default async function EventPage({ params }: PageProps<{ id: string }>): Promise<ReactNode> {
+  const { id } = await params;
+  const load = [
+    subject('getEvent', { id }),
+    pages('listDeliveries', { event_id: id }),
+    answer('listSources', EVERY_SOURCE),
+  ];
+  return (
+    <Prefetch load={load}>
+      <EventView id={id} />
+    </Prefetch>
+  );
+}

@@ -1,0 +1,97 @@
+'use client';
+
+import { ScrollText } from 'lucide-react';
+import { parseAsInteger, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { EmptyState } from '@/components/ui/empty-state';
+import { NoMatch } from '@/components/ui/filter-bar';
+import { PagedTable } from '@/components/ui/paged-table';
+import { StatusBadge } from '@/components/ui/status-badge';
+import type { Column } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import type { RequestOf } from '@/lib/client';
+import { useApiPages } from '@/lib/client/hooks';
+import type { AuditEntry } from '@/lib/contracts/audit';
+import { AuditPanel } from './audit-panel';
+import { AuditTarget, IncidentLink } from './audit-target';
+import { describeAction } from './describe-action';
+
+function Deed({ entry, onOpen }: { entry: AuditEntry; onOpen: () => void }): ReactNode {
+  return (
+    <>
+      <p className="flex items-center gap-2">
+        {entry.decision === 'denied' && <StatusBadge status="denied" />}
+        <button
+          type="button"
+          data-row-link
+          className="max-w-full shrink-0 truncate font-medium before:absolute before:inset-0 max-md:shrink"
+          onClick={onOpen}
+        >
+          {describeAction(entry.action, entry.decision)}
+        </button>
+        {entry.reason && <span className="truncate text-muted max-md:hidden">{entry.reason}</span>}
+      </p>
+      <p className="truncate pb-0.5 text-xs text-muted md:hidden">
+        {entry.actor} · <Time value={entry.at} />
+      </p>
+    </>
+  );
+}
+
+export function AuditTable({
+  filter,
+  narrowed,
+}: {
+  filter: RequestOf<'listAudit'>;
+  narrowed: boolean;
+}): ReactNode {
+  const entries = useApiPages('listAudit', filter, { live: 10_000, keepPrevious: true });
+  const [openSeq, setOpenSeq] = useQueryState('entry', parseAsInteger);
+  const open = entries.items?.find(({ seq }) => seq === openSeq);
+  const columns: Column<AuditEntry>[] = [
+    {
+      name: 'When',
+      width: 'w-42',
+      from: 'md',
+      cell: ({ at }) => (
+        <span className="text-muted">
+          <Time value={at} />
+        </span>
+      ),
+    },
+    { name: 'Who', width: 'w-48', from: 'md', cell: ({ actor }) => actor },
+    {
+      name: 'Did what',
+      wrap: true,
+      cell: (entry) => <Deed entry={entry} onOpen={() => void setOpenSeq(entry.seq)} />,
+    },
+    { name: 'To', width: 'w-44', from: 'xl', cell: ({ target }) => <AuditTarget target={target} /> },
+    {
+      name: 'Incident',
+      width: 'w-24',
+      cell: ({ incident }) =>
+        incident ? <IncidentLink ticket={incident} /> : <span className="text-muted">–</span>,
+    },
+  ];
+  return (
+    <>
+      <PagedTable
+        label="Audit entries"
+        pages={entries}
+        columns={columns}
+        rowKey={({ seq }) => seq}
+        empty={
+          narrowed ? (
+            <NoMatch things="entries" />
+          ) : (
+            <EmptyState icon={<ScrollText />} title="Nothing is on record yet">
+              An entry appears here whenever someone{' '}
+              {filter.payload_access ? 'views a payload, or changes where payloads go' : 'changes something'}.
+            </EmptyState>
+          )
+        }
+      />
+      {open && <AuditPanel entry={open} onClose={() => void setOpenSeq(null)} />}
+    </>
+  );
+}

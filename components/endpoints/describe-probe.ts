@@ -1,0 +1,7 @@
+import { formatDuration } from '@/components/ui/format';
+import type { ProbeResult } from '@/lib/contracts/endpoints';
+
+export function describeProbe({ status_code, error, duration_ms }: ProbeResult): string {
+  if (status_code === null) return error ?? 'Nothing answered.';
+  return `It answered ${status_code} in ${formatDuration(duration_ms)}.`;
+}

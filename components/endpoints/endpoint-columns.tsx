@@ -1,0 +1,46 @@
+import { formatCount } from '@/components/ui/format';
+import { type Column, RowLink } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+import { EndpointBadge, HealthNote } from './endpoint-health';
+
+export const ENDPOINT_SUMMARY_COLUMNS: Column<Endpoint>[] = [
+  {
+    name: 'Name',
+    width: 'lg:w-1/5',
+    cell: ({ id, name, tenant }) => (
+      <>
+        <RowLink href={`/endpoints/${id}`}>{name}</RowLink>
+        {tenant !== 'default' && <span className="ml-2 text-muted">{tenant}</span>}
+      </>
+    ),
+  },
+  { name: 'Health', width: 'w-28', cell: (endpoint) => <EndpointBadge endpoint={endpoint} /> },
+  { name: 'Detail', from: 'lg', cell: (endpoint) => <HealthNote endpoint={endpoint} /> },
+  {
+    name: 'Pending',
+    width: 'w-20',
+    align: 'right',
+    cell: ({ counts }) => (
+      <span className={counts.pending ? undefined : 'text-muted'}>{formatCount(counts.pending)}</span>
+    ),
+  },
+  {
+    name: 'Missed',
+    width: 'w-20',
+    from: 'sm',
+    align: 'right',
+    cell: ({ counts: { failed, dropped } }) => (
+      <span title="Failed or dropped" className={failed + dropped ? 'font-medium text-danger' : 'text-muted'}>
+        {formatCount(failed + dropped)}
+      </span>
+    ),
+  },
+  {
+    name: 'Last success',
+    width: 'w-28',
+    from: 'md',
+    align: 'right',
+    cell: ({ last_success_at }) => <Time value={last_success_at} relative />,
+  },
+];

@@ -1,0 +1,98 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { useCan, useMe } from '@/components/data/member';
+import { CheckboxField } from '@/components/ui/checkbox';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import { Input, Select } from '@/components/ui/input';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+import type { Source } from '@/lib/contracts/sources';
+import { REPLAY_POLICIES } from '@/lib/domain/endpoint';
+import { describeNeededRoles } from '@/lib/domain/roles';
+import { ContentFilterField } from './content-filter-field';
+import { REPLAY_POLICY_TEXT } from './endpoint-words';
+import { PacingFields } from './pacing-fields';
+import { SigningFields } from './signing-fields';
+import { SourcesField } from './sources-field';
+
+/** Edits `endpoint`, or makes a new one, which starts with `source` ticked. */
+export function EndpointFields({ endpoint, source }: { endpoint?: Endpoint; source?: Source }): ReactNode {
+  const me = useMe();
+  const maySkipProbe = useCan('endpoints.skip_probe');
+  const [tenant, setTenant] = useState(endpoint?.tenant ?? source?.tenant ?? me.tenants?.[0] ?? 'default');
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
+        <Field name="name" label="Name">
+          <Input required maxLength={200} placeholder="billing" defaultValue={endpoint?.name} />
+        </Field>
+        <Field name="tenant" label="Tenant">
+          <Input required value={tenant} onChange={(event) => setTenant(event.target.value)} />
+        </Field>
+      </div>
+      <Field
+        name="url"
+        label="URL"
+        hint={
+          endpoint
+            ? 'A new URL takes effect only if its probe passes. A new origin clears the stored headers.'
+            : 'It is probed with one signed request, and must answer 2xx.'
+        }
+      >
+        <Input
+          type="url"
+          required
+          className="font-mono"
+          placeholder="https://example.com/webhooks"
+          defaultValue={endpoint?.url}
+        />
+      </Field>
+      <SourcesField tenant={tenant.trim()} initial={endpoint?.source_ids ?? (source ? [source.id] : [])} />
+      <Disclosure title="Which events" summary="Types and content">
+        <Field
+          name="event_types"
+          label="Event types"
+          optional
+          hint="Separated by commas; * stands for any text. Empty means all."
+        >
+          <Input
+            className="font-mono"
+            placeholder="invoice.*, customer.created"
+            defaultValue={endpoint?.event_types.join(', ')}
+          />
+        </Field>
+        <ContentFilterField initial={endpoint?.content_filter} />
+      </Disclosure>
+      <SigningFields endpoint={endpoint} />
+      <PacingFields endpoint={endpoint} />
+      <Disclosure title="The consumer" summary="Replay policy, outcomes, probe">
+        <Field name="replay_policy" label="Replay policy">
+          <Select defaultValue={endpoint?.replay_policy}>
+            {REPLAY_POLICIES.map((policy) => (
+              <option key={policy} value={policy}>
+                {REPLAY_POLICY_TEXT[policy]}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <CheckboxField
+          name="reports_outcomes"
+          label="It reports outcomes"
+          hint="A run’s canary then waits for a good outcome, not only for a 2xx."
+          defaultChecked={endpoint?.reports_outcomes}
+        />
+        <CheckboxField
+          name="skip_probe"
+          label="Skip the probe"
+          disabled={!maySkipProbe}
+          hint={
+            maySkipProbe
+              ? 'For a handler that refuses unknown events. This goes on the record.'
+              : `Needs ${describeNeededRoles('endpoints.skip_probe')}.`
+          }
+        />
+      </Disclosure>
+    </>
+  );
+}

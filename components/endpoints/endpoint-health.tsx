@@ -1,0 +1,38 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useNow } from '@/components/data/clock';
+import { formatDuration, plural } from '@/components/ui/format';
+import { StatusBadge } from '@/components/ui/status-badge';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+
+export function isFailing({ status, consecutive_failures }: Endpoint): boolean {
+  return status === 'active' && consecutive_failures > 0;
+}
+
+export function EndpointBadge({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  return <StatusBadge status={isFailing(endpoint) ? 'failing' : endpoint.status} />;
+}
+
+export function TimeLeft({ until }: { until: string }): ReactNode {
+  const seconds = Math.floor((Date.parse(until) - useNow()) / 1000);
+  return seconds > 0 ? `in ${formatDuration(seconds * 1000)}` : 'at its next failure';
+}
+
+/** One line on how an endpoint is doing, or where it is when there is nothing to say. */
+export function HealthNote({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { status, disabled_reason, disables_at, consecutive_failures, url } = endpoint;
+  if (status === 'disabled') return disabled_reason;
+  if (status === 'unverified') return 'Waiting for a probe to pass';
+  if (!isFailing(endpoint)) return <span className="font-mono text-xs text-muted">{url}</span>;
+  return (
+    <>
+      {plural(consecutive_failures, 'failure')} in a row
+      {disables_at && (
+        <>
+          ; disabled <TimeLeft until={disables_at} />
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import type { ReactNode } from 'react';
+import { SourceName } from '@/components/sources/source-name';
+import { Definition, Definitions } from '@/components/ui/definitions';
+import { formatCount, formatDuration, plural } from '@/components/ui/format';
+import { Card, Section } from '@/components/ui/page';
+import { Time } from '@/components/ui/time';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+import { FAILURES_TO_DISABLE } from '@/lib/domain/endpoint';
+import { attemptBudget } from '@/lib/domain/ladder';
+import { SCHEME_GUIDES } from '@/lib/domain/scheme-guides';
+import { formatSchedule } from './endpoint-text';
+import { OPERATOR_TEXT, REPLAY_POLICY_TEXT } from './endpoint-words';
+
+function Routing({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { source_ids, event_types, content_filter, previous_secret_expires_at } = endpoint;
+  return (
+    <Definitions>
+      <Definition term="Tenant">{endpoint.tenant}</Definition>
+      <Definition term="Sources">
+        <span className="flex flex-wrap gap-x-3">
+          {source_ids.length === 0 ? (
+            <SourceName id={null} />
+          ) : (
+            source_ids.map((id) => <SourceName key={id} id={id} link />)
+          )}
+        </span>
+      </Definition>
+      <Definition term="Event types">
+        {event_types.length > 0 ? <code className="text-xs">{event_types.join(', ')}</code> : 'All'}
+      </Definition>
+      <Definition term="Content filter">
+        {content_filter.length === 0 && 'None'}
+        {content_filter.map(({ path, operator, values }, index) => (
+          <p key={index}>
+            <code className="text-xs">{path}</code>{' '}
+            <span className="text-muted">{OPERATOR_TEXT[operator]}</span>{' '}
+            <code className="text-xs">{values?.join(', ')}</code>
+          </p>
+        ))}
+      </Definition>
+      <Definition term="Signed as">{SCHEME_GUIDES[endpoint.scheme].label}</Definition>
+      {previous_secret_expires_at && (
+        <Definition term="Previous secret">
+          In use until <Time value={previous_secret_expires_at} />
+        </Definition>
+      )}
+      <Definition term="Extra headers">{endpoint.header_names.join(', ') || 'None'}</Definition>
+      <Definition term="Created">
+        <Time value={endpoint.created_at} />
+      </Definition>
+    </Definitions>
+  );
+}
+
+function Pacing({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { retry_schedule, rate_per_second } = endpoint;
+  return (
+    <Definitions>
+      <Definition term="Retries">
+        {plural(attemptBudget(retry_schedule), 'attempt')}{' '}
+        <span className="text-muted">{formatSchedule(retry_schedule)}</span>
+      </Definition>
+      <Definition term="Timeout">{formatDuration(endpoint.timeout_ms)}</Definition>
+      <Definition term="Concurrency">{formatCount(endpoint.max_concurrency)} at once</Definition>
+      <Definition term="Rate limit">
+        {rate_per_second === null ? 'None' : `${formatCount(rate_per_second)} a second`}
+      </Definition>
+      <Definition term="Disabled after">
+        {FAILURES_TO_DISABLE} failures in a row
+        {endpoint.disable_after_seconds > 0 &&
+          `, over at least ${formatDuration(endpoint.disable_after_seconds * 1000)}`}
+      </Definition>
+      <Definition term="Replay policy">{REPLAY_POLICY_TEXT[endpoint.replay_policy]}</Definition>
+      <Definition term="Outcomes">
+        {endpoint.reports_outcomes ? 'The consumer reports them' : 'Not expected'}
+      </Definition>
+    </Definitions>
+  );
+}
+
+export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  return (
+    <Section title="Settings">
+      <Card className="grid items-start gap-x-8 gap-y-2 xl:grid-cols-2">
+        <Routing endpoint={endpoint} />
+        <Pacing endpoint={endpoint} />
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,78 @@
+'use client';
+
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { TransformTab } from '@/components/transforms/transform-tab';
+import { Id } from '@/components/ui/copy';
+import { Loaded } from '@/components/ui/error-state';
+import { Page, PageHeader } from '@/components/ui/page';
+import { Tabs } from '@/components/ui/tabs';
+import { useApi } from '@/lib/client/hooks';
+import { EditEndpoint } from './edit-endpoint';
+import { EndpointFigures } from './endpoint-figures';
+import { EndpointBadge } from './endpoint-health';
+import { EndpointMenu } from './endpoint-menu';
+import { EndpointNotice } from './endpoint-notice';
+import { EndpointSettings } from './endpoint-settings';
+import { FlushDialog } from './flush-dialog';
+import { PauseDialog } from './pause-dialog';
+import { ProbeButton } from './probe-button';
+import { WayBack } from './way-back';
+
+const tabParser = parseAsStringLiteral(['health', 'transform'] as const).withDefault('health');
+
+export function EndpointView({ id }: { id: string }): ReactNode {
+  const [tab, setTab] = useQueryState('tab', tabParser);
+  return (
+    <Loaded query={useApi('getEndpoint', { id }, { live: true })}>
+      {(endpoint) => (
+        <Page>
+          <PageHeader
+            back={{ href: '/endpoints', label: 'Endpoints' }}
+            title={endpoint.name}
+            badge={<EndpointBadge endpoint={endpoint} />}
+            description={
+              <span className="flex flex-wrap gap-x-4 gap-y-1 pt-1">
+                <Id value={endpoint.url} />
+                <Id value={id} short />
+              </span>
+            }
+            actions={
+              <>
+                <ProbeButton endpointId={id} />
+                <PauseDialog endpoint={endpoint} />
+                <FlushDialog endpoint={endpoint} />
+                <EditEndpoint endpoint={endpoint} />
+                <EndpointMenu endpoint={endpoint} />
+              </>
+            }
+          />
+          <Tabs
+            label="Endpoint"
+            value={tab}
+            onChange={(chosen) => void setTab(chosen)}
+            tabs={[
+              { value: 'health', label: 'Health' },
+              {
+                value: 'transform',
+                label: 'Transform',
+                count: endpoint.has_transform ? `v${endpoint.transform_version}` : undefined,
+              },
+            ]}
+          >
+            {tab === 'transform' ? (
+              <TransformTab endpoint={endpoint} />
+            ) : (
+              <div className="space-y-6">
+                <EndpointNotice endpoint={endpoint} />
+                <EndpointFigures endpoint={endpoint} />
+                <WayBack endpoint={endpoint} />
+                <EndpointSettings endpoint={endpoint} />
+              </div>
+            )}
+          </Tabs>
+        </Page>
+      )}
+    </Loaded>
+  );
+}

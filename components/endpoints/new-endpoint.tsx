@@ -1,0 +1,52 @@
+'use client';
+
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { GatedButton } from '@/components/ui/gated-button';
+import { ShownOnce } from '@/components/ui/shown-once';
+import { useApiMutation } from '@/lib/client/hooks';
+import type { Source } from '@/lib/contracts/sources';
+import { EndpointFields } from './endpoint-fields';
+import { readEndpoint } from './read-endpoint';
+import { SavedNotes } from './saved-notes';
+
+export function NewEndpoint({ source }: { source?: Source }): ReactNode {
+  const { data: created, mutateAsync: create, reset } = useApiMutation('createEndpoint', { inline: true });
+  return (
+    <>
+      <FormDialog
+        wide
+        title="New endpoint"
+        submit="Create endpoint"
+        onSubmit={(values) => create(readEndpoint(values))}
+        trigger={
+          <GatedButton permission="endpoints.manage" variant={source ? 'secondary' : 'primary'}>
+            <Plus />
+            New endpoint
+          </GatedButton>
+        }
+      >
+        <EndpointFields source={source} />
+      </FormDialog>
+      {created && (
+        <Dialog open onOpenChange={reset} title={`${created.name} was created`}>
+          <SavedNotes
+            saved={created}
+            ifFailed="Its deliveries wait until a probe passes. If it checks signatures, give it the secret below and probe again."
+          />
+          <ShownOnce label="Signing secret" value={created.secret}>
+            The consumer checks each request’s signature with it.
+          </ShownOnce>
+          <DialogActions close="Done">
+            <ButtonLink variant="primary" href={`/endpoints/${created.id}`}>
+              Open the endpoint
+            </ButtonLink>
+          </DialogActions>
+        </Dialog>
+      )}
+    </>
+  );
+}

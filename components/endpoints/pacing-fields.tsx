@@ -1,0 +1,51 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+import { FAILURES_TO_DISABLE } from '@/lib/domain/endpoint';
+import { DEFAULT_RETRY_SCHEDULE } from '@/lib/domain/ladder';
+import { formatSchedule } from './endpoint-text';
+
+export function PacingFields({ endpoint }: { endpoint?: Endpoint }): ReactNode {
+  return (
+    <Disclosure title="Retries and limits" summary="Ladder, timeout, concurrency, rate">
+      <Field
+        name="retry_schedule"
+        label="Waits between attempts"
+        hint="In s, m, h or d. Empty means one attempt only."
+      >
+        <Input
+          className="font-mono"
+          defaultValue={formatSchedule(endpoint?.retry_schedule ?? DEFAULT_RETRY_SCHEDULE)}
+        />
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field name="timeout_ms" label="Timeout (ms)">
+          <Input type="number" required min={1} max={60_000} defaultValue={endpoint?.timeout_ms ?? 10_000} />
+        </Field>
+        <Field name="max_concurrency" label="Requests at once">
+          <Input type="number" required min={1} max={1000} defaultValue={endpoint?.max_concurrency ?? 32} />
+        </Field>
+        <Field name="rate_per_second" label="Requests a second" optional>
+          <Input
+            type="number"
+            min={0.01}
+            step="any"
+            placeholder="No limit"
+            defaultValue={endpoint?.rate_per_second ?? ''}
+          />
+        </Field>
+        <Field
+          name="disable_after_seconds"
+          label="Disable after (seconds)"
+          hint={`How long a streak of ${FAILURES_TO_DISABLE} failures must last.`}
+        >
+          <Input type="number" required min={0} defaultValue={endpoint?.disable_after_seconds ?? 900} />
+        </Field>
+      </div>
+    </Disclosure>
+  );
+}

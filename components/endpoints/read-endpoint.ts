@@ -1,0 +1,31 @@
+import { readHmac } from '@/components/signing/hmac-fields';
+import type { FormValues } from '@/components/ui/form-values';
+import type { RequestOf } from '@/lib/client';
+import type { ReplayPolicy } from '@/lib/domain/endpoint';
+import type { SchemeName } from '@/lib/domain/scheme-names';
+import { readContentFilter } from './content-filter-field';
+import { parseHeaders, parseSchedule } from './endpoint-text';
+
+export function readEndpoint(values: FormValues): RequestOf<'createEndpoint'> {
+  const replacesHeaders = values.text('headers') !== '' || values.checked('remove_headers');
+  return {
+    name: values.text('name'),
+    url: values.text('url'),
+    tenant: values.text('tenant'),
+    source_ids: values.all('source_ids'),
+    event_types: values.list('event_types'),
+    content_filter: readContentFilter(values),
+    scheme: values.text('scheme') as SchemeName,
+    hmac: readHmac(values),
+    secret: values.optional('secret'),
+    headers: replacesHeaders ? parseHeaders(values.exact('headers')) : undefined,
+    retry_schedule: parseSchedule(values.text('retry_schedule')),
+    timeout_ms: values.number('timeout_ms'),
+    max_concurrency: values.number('max_concurrency'),
+    rate_per_second: values.number('rate_per_second') ?? null,
+    disable_after_seconds: values.number('disable_after_seconds'),
+    replay_policy: values.text('replay_policy') as ReplayPolicy,
+    reports_outcomes: values.checked('reports_outcomes'),
+    skip_probe: values.checked('skip_probe') || undefined,
+  };
+}

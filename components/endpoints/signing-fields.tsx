@@ -1,0 +1,53 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { HmacFields } from '@/components/signing/hmac-fields';
+import { SchemeField } from '@/components/signing/scheme-field';
+import { Callout } from '@/components/ui/callout';
+import { CheckboxField } from '@/components/ui/checkbox';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import { Input, Textarea } from '@/components/ui/input';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+import { SCHEME_GUIDES } from '@/lib/domain/scheme-guides';
+
+export function SigningFields({ endpoint }: { endpoint?: Endpoint }): ReactNode {
+  const [scheme, setScheme] = useState(endpoint?.scheme ?? 'standard');
+  const { label, signing_warning } = SCHEME_GUIDES[scheme];
+  const stored = endpoint?.header_names.join(', ');
+  return (
+    <Disclosure title="Signing and headers" summary={label}>
+      <SchemeField
+        label="Sign as"
+        value={scheme}
+        onChange={setScheme}
+        hint="In a provider’s scheme, a handler written for that provider works unchanged."
+      />
+      {signing_warning && <Callout tone="warn">{signing_warning}</Callout>}
+      {scheme === 'hmac' && <HmacFields settings={endpoint?.hmac} />}
+      {scheme !== endpoint?.scheme && (
+        <Field
+          name="secret"
+          label="Secret"
+          optional
+          hint={`The one that the handler already checks. Left empty, ${endpoint ? 'the current one stays' : 'one is generated'}.`}
+        >
+          <Input className="font-mono" />
+        </Field>
+      )}
+      <Field
+        name="headers"
+        label="Extra headers"
+        optional
+        hint={
+          stored
+            ? `Stored and hidden: ${stored}. What you enter replaces them all.`
+            : 'One to a line. Their values are not shown again.'
+        }
+      >
+        <Textarea rows={2} spellCheck={false} className="font-mono" placeholder="Authorization: Bearer …" />
+      </Field>
+      {stored && <CheckboxField name="remove_headers" label="Remove the stored headers" />}
+    </Disclosure>
+  );
+}

@@ -1,0 +1,87 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { ButtonLink } from '@/components/ui/button';
+import { formatCount, plural } from '@/components/ui/format';
+import { Card, Section } from '@/components/ui/page';
+import { Step, Steps } from '@/components/ui/steps';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+import { isFailing } from './endpoint-health';
+import { FlushDialog } from './flush-dialog';
+import { ProbeButton } from './probe-button';
+
+const deliveries = (count: number): string => plural(count, 'delivery', 'deliveries');
+
+export function WayBack({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { id, status, counts } = endpoint;
+  const broken = status === 'disabled' || isFailing(endpoint);
+  const missed = counts.failed + counts.dropped;
+  // The guide stays once the probe has passed, since that is only its first step.
+  const [wasBroken, setWasBroken] = useState(broken);
+  if (broken && !wasBroken) setWasBroken(true);
+  if (!wasBroken) return null;
+
+  const left = [broken, counts.pending > 0, missed > 0];
+  const current = left.indexOf(true);
+  const stateOf = (step: number): 'done' | 'current' | 'ahead' => {
+    if (step === current) return 'current';
+    return left[step] || broken ? 'ahead' : 'done';
+  };
+
+  return (
+    <Section title="The way back">
+      <Card>
+        <Steps>
+          <Step
+            state={stateOf(0)}
+            title="Repair the consumer, then probe it"
+            action={
+              broken && (
+                <ProbeButton endpointId={id} variant="primary">
+                  Run the probe
+                </ProbeButton>
+              )
+            }
+          >
+            <p className="text-muted">
+              {broken
+                ? 'One signed request. A 2xx makes the endpoint active again.'
+                : 'It is answering again.'}
+            </p>
+          </Step>
+          <Step
+            state={stateOf(1)}
+            title="Flush what is pending"
+            action={counts.pending > 0 && <FlushDialog endpoint={endpoint} primary={current === 1} />}
+          >
+            <p className="text-muted">
+              {counts.pending > 0
+                ? `${deliveries(counts.pending)} would otherwise wait for the next retry.`
+                : 'Nothing is pending.'}
+            </p>
+          </Step>
+          <Step
+            state={stateOf(2)}
+            title="Select what it missed"
+            action={
+              missed > 0 && (
+                <ButtonLink
+                  variant={current === 2 ? 'primary' : 'secondary'}
+                  href={`/deliveries?endpoint_id=${id}&status=failed,dropped`}
+                >
+                  Review {deliveries(missed)}
+                </ButtonLink>
+              )
+            }
+          >
+            <p className="text-muted">
+              {missed > 0
+                ? `${formatCount(counts.failed)} failed and ${formatCount(counts.dropped)} dropped. A selection is a dry run: it sends nothing.`
+                : 'Nothing has failed or been dropped.'}
+            </p>
+          </Step>
+        </Steps>
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,50 @@
+import { RouteOff } from 'lucide-react';
+import { Badge } from '@/components/ui/badge';
+import { formatBytes } from '@/components/ui/format';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { type Column, RowLink } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import type { Event } from '@/lib/contracts/events';
+
+export const EVENT_COLUMNS: Column<Event>[] = [
+  {
+    name: 'Type',
+    cell: ({ id, type, unrouted_reason }) => (
+      <span className="flex items-center gap-2">
+        <RowLink href={`/events/${id}`} className="truncate">
+          {type}
+        </RowLink>
+        {unrouted_reason && (
+          <Badge tone="warn" icon={RouteOff}>
+            Unrouted
+          </Badge>
+        )}
+      </span>
+    ),
+  },
+  {
+    name: 'Entity',
+    from: 'xl',
+    width: 'w-44',
+    cell: ({ entity_key }) => <span className="font-mono text-xs text-muted">{entity_key ?? '–'}</span>,
+  },
+  {
+    name: 'Signature',
+    width: 'w-28',
+    cell: ({ signature_result }) => <StatusBadge status={signature_result} />,
+  },
+  {
+    name: 'Size',
+    width: 'w-20',
+    from: 'md',
+    align: 'right',
+    cell: ({ payload_size }) => <span className="text-muted">{formatBytes(payload_size)}</span>,
+  },
+  {
+    name: 'Received',
+    width: 'w-44',
+    from: 'sm',
+    align: 'right',
+    cell: ({ received_at }) => <Time value={received_at} />,
+  },
+];

@@ -1,0 +1,101 @@
+'use client';
+
+import { Inbox } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useListFilter } from '@/components/data/use-list-filter';
+import { SourceName } from '@/components/sources/source-name';
+import { useSources } from '@/components/sources/use-sources';
+import { ButtonLink } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ChoiceFilter, choices, FilterBar, NoMatch, TextFilter } from '@/components/ui/filter-bar';
+import { Page, PageHeader } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { WindowFilter } from '@/components/ui/window-filter';
+import { useApiPages } from '@/lib/client/hooks';
+import { SIGNATURE_RESULTS } from '@/lib/domain/delivery';
+import { EVENT_COLUMNS } from './event-columns';
+
+const COLUMNS = EVENT_COLUMNS.toSpliced(1, 0, {
+  name: 'Source',
+  width: 'w-40',
+  from: 'md',
+  cell: ({ source_id }) => <SourceName id={source_id} />,
+});
+
+const ROUTING = [
+  { value: 'true', label: 'Unrouted' },
+  { value: 'false', label: 'Routed' },
+];
+
+export function EventList(): ReactNode {
+  const state = useListFilter('listEvents');
+  const { filter, change } = state;
+  const events = useApiPages('listEvents', filter, { live: 5000, keepPrevious: true });
+  const sources = useSources().map(({ id, name }) => ({ value: id, label: name }));
+  return (
+    <Page>
+      <PageHeader title="Events" description="Every webhook, exactly as it arrived." />
+      <div className="space-y-3">
+        <FilterBar state={state} others={['tenant', 'entity_key', 'provider_delivery_id']}>
+          <TextFilter
+            label="Type"
+            value={filter.type?.join(', ')}
+            onChange={(types) => change({ type: types?.split(/\s*,\s*/) })}
+          />
+          <TextFilter
+            label="Provider’s event id"
+            value={filter.event_key}
+            onChange={(event_key) => change({ event_key })}
+          />
+          <ChoiceFilter
+            label="Source"
+            all="Any source"
+            options={sources}
+            value={filter.source_id?.join()}
+            onChange={(id) => change({ source_id: id?.split(',') })}
+          />
+          <ChoiceFilter
+            label="Signature"
+            all="Any signature"
+            options={choices<string>(SIGNATURE_RESULTS)}
+            value={filter.signature_result?.join()}
+            onChange={(chosen) =>
+              change({
+                signature_result: chosen
+                  ? SIGNATURE_RESULTS.filter((result) => result === chosen)
+                  : undefined,
+              })
+            }
+          />
+          <ChoiceFilter
+            label="Routing"
+            all="Routed or not"
+            options={ROUTING}
+            value={filter.unrouted?.toString()}
+            onChange={(chosen) => change({ unrouted: chosen ? chosen === 'true' : undefined })}
+          />
+          <WindowFilter value={filter} onChange={change} />
+        </FilterBar>
+        <PagedTable
+          label="Events"
+          pages={events}
+          columns={COLUMNS}
+          rowKey={({ id }) => id}
+          empty={
+            state.isSet ? (
+              <NoMatch things="events" />
+            ) : (
+              <EmptyState
+                icon={<Inbox />}
+                title="No events yet"
+                action={<ButtonLink href="/start">Follow the guide</ButtonLink>}
+              >
+                They appear here as soon as a provider sends one to a source, or an application publishes one.
+              </EmptyState>
+            )
+          }
+        />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,62 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { Download, Lock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { PayloadViewer } from '@/components/payload/payload-viewer';
+import { RevealDialog } from '@/components/payload/reveal-dialog';
+import { buttonClass } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import type { RequestOf } from '@/lib/client';
+import { api } from '@/lib/client/browser-client';
+import { addressOf } from '@/lib/client/create-client';
+import { routes } from '@/lib/contracts/routes';
+
+async function readRequest(access: RequestOf<'getEventRequest'>) {
+  const { headers, payload } = await api.getEventRequest(access);
+  // The replacement character stands for bytes that are not UTF-8, which only the download has.
+  const exact = payload.includes('\uFFFD') ? await api.getEventPayload(access) : null;
+  return {
+    payload,
+    bytes: exact ? new Uint8Array(await exact.arrayBuffer()) : undefined,
+    headers: Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
+    download: addressOf(routes.getEventPayload, access).path,
+  };
+}
+
+export function EventPayload({ id }: { id: string }): ReactNode {
+  const { data: request, mutateAsync: reveal } = useMutation({ mutationFn: readRequest });
+  if (!request) {
+    return (
+      <div className="rounded-lg border">
+        <EmptyState
+          icon={<Lock />}
+          title="The body and headers are hidden"
+          action={<RevealDialog onReveal={(access) => reveal({ id, ...access })} />}
+        >
+          Seeing them takes a reason, and is logged.
+        </EmptyState>
+      </div>
+    );
+  }
+  return (
+    <div className="space-y-3">
+      <PayloadViewer
+        text={request.payload}
+        bytes={request.bytes}
+        actions={
+          <a
+            download
+            href={request.download}
+            aria-label="Download the exact bytes"
+            title="Download the exact bytes"
+            className={buttonClass({ variant: 'ghost', size: 'icon-sm' })}
+          >
+            <Download />
+          </a>
+        }
+      />
+      <PayloadViewer label="Headers" text={request.headers.join('\n')} />
+    </div>
+  );
+}

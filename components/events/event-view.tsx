@@ -1,0 +1,83 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { SourceName } from '@/components/sources/source-name';
+import { Id } from '@/components/ui/copy';
+import { Definition, Definitions } from '@/components/ui/definitions';
+import { Loaded } from '@/components/ui/error-state';
+import { formatBytes, plural } from '@/components/ui/format';
+import { Card, Page, PageHeader, Section } from '@/components/ui/page';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { Time } from '@/components/ui/time';
+import { useApi } from '@/lib/client/hooks';
+import type { Event } from '@/lib/contracts/events';
+import { EventDeliveries } from './event-deliveries';
+import { EventNotice } from './event-notice';
+import { EventPayload } from './event-payload';
+
+function Facts({ event }: { event: Event }): ReactNode {
+  const { event_key, provider_delivery_id, entity_key, duplicates } = event;
+  return (
+    <Card className="grid items-start gap-x-8 gap-y-2 xl:grid-cols-2">
+      <Definitions>
+        <Definition term="Received">
+          <Time value={event.received_at} />
+        </Definition>
+        <Definition term="Source">
+          <SourceName id={event.source_id} link />
+        </Definition>
+        <Definition term="Tenant">{event.tenant}</Definition>
+        <Definition term="Body">
+          {formatBytes(event.payload_size)} <span className="text-muted">{event.content_type}</span>
+        </Definition>
+        <Definition term="SHA-256">
+          <Id value={event.payload_sha256} />
+        </Definition>
+        <Definition term="Retention class">{event.retention_class}</Definition>
+      </Definitions>
+      <Definitions>
+        <Definition term="Event key">{event_key && <Id value={event_key} />}</Definition>
+        <Definition term="Provider’s delivery">
+          {provider_delivery_id && <Id value={provider_delivery_id} />}
+        </Definition>
+        <Definition term="Entity">
+          {entity_key && (
+            <Id value={entity_key} href={`/events?${new URLSearchParams({ entity_key }).toString()}`} />
+          )}
+        </Definition>
+        <Definition term="Sequence">{event.sequence}</Definition>
+        <Definition term="Occurred">
+          <Time value={event.occurred_at} />
+        </Definition>
+        <Definition term="Duplicates">
+          {duplicates > 0 ? `It arrived ${plural(duplicates, 'more time')}` : 'None'}
+        </Definition>
+      </Definitions>
+    </Card>
+  );
+}
+
+export function EventView({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useApi('getEvent', { id })}>
+      {(event) => (
+        <Page>
+          <PageHeader
+            back={{ href: '/events', label: 'Events' }}
+            title={event.type}
+            badge={<StatusBadge status={event.signature_result} />}
+            description={<Id value={id} />}
+          />
+          <EventNotice event={event} />
+          <Facts event={event} />
+          <Section title="Deliveries">
+            <EventDeliveries id={id} />
+          </Section>
+          <Section title="Request">
+            <EventPayload id={id} />
+          </Section>
+        </Page>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,48 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Section } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { StatusBadge } from '@/components/ui/status-badge';
+import type { Column } from '@/components/ui/table';
+import { useApiPages } from '@/lib/client/hooks';
+import type { Member } from '@/lib/contracts/access';
+import { describeRoles } from './access-fields';
+import { InviteMember } from './invite-member';
+import { MemberMenu } from './member-menu';
+
+const COLUMNS: Column<Member>[] = [
+  { name: 'Email', cell: ({ email }) => <span className="font-medium">{email}</span> },
+  { name: 'Roles', from: 'sm', wrap: true, cell: ({ roles }) => describeRoles(roles) },
+  {
+    name: 'Tenants',
+    width: 'w-40',
+    from: 'md',
+    cell: ({ tenants }) => <span className="text-muted">{tenants?.join(', ') ?? 'All'}</span>,
+  },
+  { name: 'Status', width: 'w-24', cell: ({ status }) => <StatusBadge status={status} /> },
+  {
+    name: 'Manage',
+    header: <span className="sr-only">Manage</span>,
+    width: 'w-12',
+    align: 'right',
+    cell: (member) => member.status !== 'revoked' && <MemberMenu member={member} />,
+  },
+];
+
+export function MembersTab(): ReactNode {
+  return (
+    <Section
+      title="Members"
+      description="A recovery takes two people: a commander who asks, and an approver."
+      actions={<InviteMember />}
+    >
+      <PagedTable
+        label="Members"
+        pages={useApiPages('listMembers', {})}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,103 @@
+'use client';
+
+import { Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CheckboxField } from '@/components/ui/checkbox';
+import { Definition, Definitions } from '@/components/ui/definitions';
+import { Loaded } from '@/components/ui/error-state';
+import { Field } from '@/components/ui/field';
+import { plural } from '@/components/ui/format';
+import { GatedButton } from '@/components/ui/gated-button';
+import { Input } from '@/components/ui/input';
+import { Card, Section } from '@/components/ui/page';
+import { ReasonDialog } from '@/components/ui/reason-dialog';
+import { Time } from '@/components/ui/time';
+import { useApi, useApiMutation } from '@/lib/client/hooks';
+import type { Policy } from '@/lib/contracts/policy';
+import { RetentionClasses } from './retention-classes';
+
+function EditPolicy({ policy }: { policy: Policy }): ReactNode {
+  const update = useApiMutation('updatePolicy', {
+    inline: true,
+    success: ({ version }) => `Version ${version} is in force`,
+  });
+  return (
+    <ReasonDialog
+      title="Change the policy"
+      submit="Save"
+      onSubmit={({ reason }, values) =>
+        update.mutateAsync({
+          reason,
+          unapproved_per_hour: values.number('unapproved_per_hour'),
+          break_glass: values.checked('break_glass'),
+          evidence_days: values.number('evidence_days'),
+        })
+      }
+      trigger={
+        <GatedButton permission="policy.manage">
+          <Pencil />
+          Edit
+        </GatedButton>
+      }
+    >
+      <Field
+        name="unapproved_per_hour"
+        label="Hourly allowance"
+        hint="Deliveries that a commander may recover with no second person."
+      >
+        <Input type="number" required min={0} defaultValue={policy.unapproved_per_hour} />
+      </Field>
+      <CheckboxField
+        name="break_glass"
+        label="Allow break-glass"
+        hint="A commander may then run any selection alone. That alerts at once, and awaits an approver’s review."
+        defaultChecked={policy.break_glass}
+      />
+      <Field
+        name="evidence_days"
+        label="Keep evidence for (days)"
+        hint="Counted from when its incident closes."
+      >
+        <Input type="number" required min={0} step="any" defaultValue={policy.evidence_days} />
+      </Field>
+    </ReasonDialog>
+  );
+}
+
+export function PolicyTab(): ReactNode {
+  return (
+    <Loaded query={useApi('getPolicy', {})}>
+      {(policy) => (
+        <div className="space-y-6">
+          <Section
+            title="Recovery policy"
+            description={
+              <>
+                Version {policy.version}, set by {policy.changed_by} on <Time value={policy.created_at} />.
+              </>
+            }
+            actions={<EditPolicy policy={policy} />}
+          >
+            <Card>
+              <Definitions>
+                <Definition term="Hourly allowance">
+                  A commander may recover {plural(policy.unapproved_per_hour, 'delivery', 'deliveries')} an
+                  hour with no second person.
+                </Definition>
+                <Definition term="Break-glass">
+                  {policy.break_glass
+                    ? 'Allowed: a commander may run more alone, and an approver reviews it afterwards.'
+                    : 'Off: anything more needs an approver.'}
+                </Definition>
+                <Definition term="Evidence">
+                  Kept for {plural(policy.evidence_days, 'day')} after its incident closes.
+                </Definition>
+              </Definitions>
+            </Card>
+          </Section>
+          <RetentionClasses classes={policy.retention_classes} />
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,97 @@
+'use client';
+
+import { Plus } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { Field } from '@/components/ui/field';
+import { plural } from '@/components/ui/format';
+import { GatedButton } from '@/components/ui/gated-button';
+import { Input } from '@/components/ui/input';
+import { Section } from '@/components/ui/page';
+import { ReasonDialog } from '@/components/ui/reason-dialog';
+import { type Column, Table } from '@/components/ui/table';
+import { useApiMutation } from '@/lib/client/hooks';
+import type { Policy } from '@/lib/contracts/policy';
+
+type Classes = Policy['retention_classes'];
+type NamedClass = Classes[string] & { name: string };
+
+function ClassDialog({ edited, trigger }: { edited?: NamedClass; trigger: ReactElement }): ReactNode {
+  const update = useApiMutation('updatePolicy', { inline: true, success: 'Retention class saved' });
+  return (
+    <ReasonDialog
+      title={edited ? 'Change a retention class' : 'New retention class'}
+      description="A shorter time applies to what is already stored too, and purging cannot be undone."
+      submit="Save"
+      trigger={trigger}
+      onSubmit={({ reason }, values) => {
+        const days = {
+          payload_days: Number(values.text('payload_days')),
+          record_days: Number(values.text('record_days')),
+        };
+        return update.mutateAsync({ reason, retention_classes: { [values.text('name')]: days } });
+      }}
+    >
+      <Field name="name" label="Name">
+        <Input required readOnly={Boolean(edited)} defaultValue={edited?.name} />
+      </Field>
+      <div className="grid grid-cols-2 gap-4">
+        <Field name="payload_days" label="Payloads (days)">
+          <Input type="number" required min={0} step="any" defaultValue={edited?.payload_days} />
+        </Field>
+        <Field name="record_days" label="Records (days)">
+          <Input type="number" required min={0} step="any" defaultValue={edited?.record_days} />
+        </Field>
+      </div>
+    </ReasonDialog>
+  );
+}
+
+const COLUMNS: Column<NamedClass>[] = [
+  { name: 'Class', cell: ({ name }) => <span className="font-medium">{name}</span> },
+  { name: 'Payloads', cell: ({ payload_days }) => plural(payload_days, 'day') },
+  { name: 'Records', cell: ({ record_days }) => plural(record_days, 'day') },
+  {
+    name: 'Edit',
+    header: <span className="sr-only">Edit</span>,
+    width: 'w-18',
+    align: 'right',
+    cell: (edited) => (
+      <ClassDialog
+        edited={edited}
+        trigger={
+          <GatedButton
+            permission="policy.manage"
+            variant="ghost"
+            size="sm"
+            aria-label={`Edit ${edited.name}`}
+          >
+            Edit
+          </GatedButton>
+        }
+      />
+    ),
+  },
+];
+
+export function RetentionClasses({ classes }: { classes: Classes }): ReactNode {
+  const add = (
+    <GatedButton permission="policy.manage">
+      <Plus />
+      New class
+    </GatedButton>
+  );
+  return (
+    <Section
+      title="Retention"
+      description="Each source has a class. When a payload is purged, its record and hash remain."
+      actions={<ClassDialog trigger={add} />}
+    >
+      <Table
+        label="Retention classes"
+        columns={COLUMNS}
+        rows={Object.entries(classes).map(([name, days]) => ({ name, ...days }))}
+        rowKey={({ name }) => name}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,37 @@
+'use client';
+
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useCan } from '@/components/data/member';
+import { Needs } from '@/components/ui/error-state';
+import { Page, PageHeader } from '@/components/ui/page';
+import { Tabs } from '@/components/ui/tabs';
+import { AccountTab } from './account-tab';
+import { KeysTab } from './keys-tab';
+import { MembersTab } from './members-tab';
+import { PolicyTab } from './policy-tab';
+
+const TABS = [
+  { value: 'members', label: 'Members', permission: 'members.manage', Content: MembersTab },
+  { value: 'keys', label: 'Keys', permission: 'self.manage', Content: KeysTab },
+  { value: 'policy', label: 'Policy', permission: 'metadata.read', Content: PolicyTab },
+  { value: 'account', label: 'Account', permission: 'self.manage', Content: AccountTab },
+] as const;
+
+const tabParser = parseAsStringLiteral(TABS.map(({ value }) => value));
+
+export function SettingsView(): ReactNode {
+  const [chosen, setChosen] = useQueryState('tab', tabParser);
+  const first = useCan('members.manage') ? TABS[0] : TABS[1];
+  const { value, permission, Content } = TABS.find((tab) => tab.value === chosen) ?? first;
+  return (
+    <Page>
+      <PageHeader title="Settings" />
+      <Tabs label="Settings" tabs={TABS} value={value} onChange={(tab) => void setChosen(tab)}>
+        <Needs permission={permission}>
+          <Content />
+        </Needs>
+      </Tabs>
+    </Page>
+  );
+}

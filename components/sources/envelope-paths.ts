@@ -1,0 +1,7 @@
+export const ENVELOPE_PATHS = [
+  { name: 'id_path', label: 'Event id', hint: 'A second arrival of an id is a duplicate.' },
+  { name: 'type_path', label: 'Event type', hint: 'What endpoints subscribe to.' },
+  { name: 'entity_path', label: 'Entity key', hint: 'What the event is about, such as data.object.id.' },
+  { name: 'sequence_path', label: 'Sequence', hint: 'With an entity key, it gives a recovery its order.' },
+  { name: 'occurred_at_path', label: 'Time it occurred', hint: 'By the provider’s clock.' },
+] as const;

@@ -1,0 +1,1 @@
+export const EVERY_SOURCE = { limit: 1000 };

@@ -1,0 +1,114 @@
+'use client';
+
+import { FlaskConical, KeyRound, Pencil, Trash2 } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { OverlapField } from '@/components/signing/overlap-field';
+import { SecretField } from '@/components/signing/secret-field';
+import { changedFields } from '@/components/ui/changed-fields';
+import { Field } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { GatedButton } from '@/components/ui/gated-button';
+import { Input } from '@/components/ui/input';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { useApiMutation } from '@/lib/client/hooks';
+import type { Source } from '@/lib/contracts/sources';
+import { readSource, SourceFields } from './source-fields';
+
+export function SourceActions({ source }: { source: Source }): ReactNode {
+  const { id } = source;
+  const router = useRouter();
+  const [dialog, setDialog] = useState<'secret' | 'delete' | null>(null);
+  const [edited, setEdited] = useState(source);
+  const close = (): void => setDialog(null);
+  const update = useApiMutation('updateSource', { inline: true, success: 'Source saved' });
+  const test = useApiMutation('sendTestEvent', {
+    inline: true,
+    onSuccess: ({ event_id }) => router.push(`/events/${event_id}`),
+  });
+  const remove = useApiMutation('deleteSource', {
+    inline: true,
+    refresh: false,
+    success: 'Source deleted',
+    onSuccess: () => router.replace('/sources'),
+  });
+
+  return (
+    <>
+      <FormDialog
+        title="Send a test event"
+        description="It is signed as the provider would sign it, and really delivered to this source’s endpoints."
+        submit="Send"
+        onSubmit={(values) => test.mutateAsync({ id, type: values.optional('type') })}
+        trigger={
+          <GatedButton permission="sources.manage">
+            <FlaskConical />
+            Send a test event
+          </GatedButton>
+        }
+      >
+        <Field
+          name="type"
+          label="Type"
+          optional
+          hint="Give one that your endpoints subscribe to, if they take only some."
+        >
+          <Input className="font-mono" />
+        </Field>
+      </FormDialog>
+      <FormDialog
+        wide
+        title="Edit source"
+        submit="Save"
+        onOpenChange={() => setEdited(source)}
+        onSubmit={(values) =>
+          update.mutateAsync({
+            id,
+            ...changedFields(edited, { ...readSource(values), secret: values.optional('secret') }),
+          })
+        }
+        trigger={
+          <GatedButton permission="sources.manage">
+            <Pencil />
+            Edit
+          </GatedButton>
+        }
+      >
+        <SourceFields source={edited} />
+      </FormDialog>
+      <Menu>
+        <MenuItem permission="sources.manage" icon={<KeyRound />} onSelect={() => setDialog('secret')}>
+          Replace the secret
+        </MenuItem>
+        <MenuItem permission="sources.manage" icon={<Trash2 />} danger onSelect={() => setDialog('delete')}>
+          Delete
+        </MenuItem>
+      </Menu>
+      <FormDialog
+        open={dialog === 'secret'}
+        onOpenChange={close}
+        title="Replace the secret"
+        submit="Replace"
+        onSubmit={(values) =>
+          update.mutateAsync({
+            id,
+            secret: values.text('secret'),
+            overlap_seconds: values.number('overlap_seconds'),
+          })
+        }
+      >
+        <SecretField scheme={source.scheme} label="New secret" />
+        <OverlapField defaultSeconds={0} hint="Keep it for a while if the provider still signs with it." />
+      </FormDialog>
+      <FormDialog
+        danger
+        open={dialog === 'delete'}
+        onOpenChange={close}
+        title="Delete this source?"
+        description="Its URL stops taking webhooks at once, and cannot be brought back. The events that it took in stay."
+        submit={`Delete ${source.name}`}
+        onSubmit={() => remove.mutateAsync({ id })}
+      />
+    </>
+  );
+}

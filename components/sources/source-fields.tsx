@@ -1,0 +1,96 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { useMe } from '@/components/data/member';
+import { HmacFields, readHmac } from '@/components/signing/hmac-fields';
+import { SchemeField } from '@/components/signing/scheme-field';
+import { SecretField } from '@/components/signing/secret-field';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import type { FormValues } from '@/components/ui/form-values';
+import { Input, Select } from '@/components/ui/input';
+import type { RequestOf } from '@/lib/client';
+import { useApi } from '@/lib/client/hooks';
+import type { Source } from '@/lib/contracts/sources';
+import type { SchemeName } from '@/lib/domain/scheme-names';
+import { ENVELOPE_PATHS } from './envelope-paths';
+
+export function SourceFields({ source }: { source?: Source }): ReactNode {
+  const me = useMe();
+  const [scheme, setScheme] = useState<SchemeName>(source?.scheme ?? 'standard');
+  const retention = source?.retention_class ?? 'standard';
+  const classes = Object.keys(useApi('getPolicy', {}).data?.retention_classes ?? {});
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field name="name" label="Name">
+          <Input required maxLength={200} placeholder="Payments" defaultValue={source?.name} />
+        </Field>
+        <SchemeField label="Provider" value={scheme} onChange={setScheme} />
+      </div>
+      {scheme === 'hmac' && <HmacFields settings={source?.hmac} />}
+      {scheme !== source?.scheme && (
+        <SecretField
+          scheme={scheme}
+          note="If the provider gives you one only once it has the URL, generate one now and replace it then."
+        />
+      )}
+      <Disclosure title="Envelope" summary="Where the id, type and order are in the body">
+        <p className="text-muted">
+          Dotted paths into the body. An empty one means the provider’s usual place.
+        </p>
+        <div className="grid gap-4 sm:grid-cols-2">
+          {ENVELOPE_PATHS.map(({ name, label, hint }) => (
+            <Field key={name} name={name} label={label} hint={hint}>
+              <Input className="font-mono" defaultValue={source?.[name] ?? ''} />
+            </Field>
+          ))}
+        </div>
+      </Disclosure>
+      <Disclosure title="More settings" summary="Tenant, owner, retention, clock tolerance">
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field name="tenant" label="Tenant" hint="Its events reach only this tenant’s endpoints.">
+            <Input required defaultValue={source?.tenant ?? me.tenants?.[0] ?? 'default'} />
+          </Field>
+          <Field name="owner" label="Owner" hint="Decides on what this source quarantines.">
+            <Input required defaultValue={source?.owner ?? me.email} />
+          </Field>
+          <Field name="retention_class" label="Retention class">
+            <Select defaultValue={retention}>
+              {[...new Set([retention, ...classes])].map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+          <Field
+            name="tolerance_seconds"
+            label="Clock tolerance (seconds)"
+            hint="A signature further from our clock is expired."
+          >
+            <Input
+              type="number"
+              required
+              min={1}
+              max={86_400}
+              defaultValue={source?.tolerance_seconds ?? 300}
+            />
+          </Field>
+        </div>
+      </Disclosure>
+    </>
+  );
+}
+
+export function readSource(values: FormValues): RequestOf<'createSource'> {
+  return {
+    name: values.text('name'),
+    scheme: values.text('scheme') as SchemeName,
+    secret: values.text('secret'),
+    hmac: readHmac(values),
+    tenant: values.optional('tenant'),
+    owner: values.optional('owner'),
+    retention_class: values.optional('retention_class'),
+    tolerance_seconds: values.number('tolerance_seconds'),
+    ...Object.fromEntries(ENVELOPE_PATHS.map(({ name }) => [name, values.optional(name) ?? null])),
+  };
+}

@@ -1,0 +1,67 @@
+'use client';
+
+import { TriangleAlert, Webhook } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { Id } from '@/components/ui/copy';
+import { EmptyState } from '@/components/ui/empty-state';
+import { formatCount } from '@/components/ui/format';
+import { Page, PageHeader } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { type Column, RowLink } from '@/components/ui/table';
+import { useApiPages } from '@/lib/client/hooks';
+import type { Source } from '@/lib/contracts/sources';
+import { SCHEME_GUIDES } from '@/lib/domain/scheme-guides';
+import { NewSource } from './new-source';
+
+function Quarantined({ source }: { source: Source }): ReactNode {
+  const waiting = source.refusals.reduce((sum, { stored }) => sum + stored, 0);
+  if (waiting === 0) return <span className="text-muted">None</span>;
+  return (
+    <Badge tone="danger" icon={TriangleAlert}>
+      {formatCount(waiting)} refused
+    </Badge>
+  );
+}
+
+const COLUMNS: Column<Source>[] = [
+  { name: 'Name', cell: ({ id, name }) => <RowLink href={`/sources/${id}`}>{name}</RowLink> },
+  { name: 'Provider', width: 'w-40', from: 'sm', cell: ({ scheme }) => SCHEME_GUIDES[scheme].label },
+  {
+    name: 'Tenant',
+    width: 'w-32',
+    from: 'md',
+    cell: ({ tenant }) => <span className="text-muted">{tenant}</span>,
+  },
+  { name: 'URL', width: 'w-2/5', from: 'xl', cell: ({ url }) => <Id value={url} /> },
+  { name: 'In quarantine', width: 'w-36', cell: (source) => <Quarantined source={source} /> },
+];
+
+export function SourceList(): ReactNode {
+  return (
+    <Page>
+      <PageHeader
+        title="Sources"
+        description="Each is a URL that takes one provider’s signed webhooks."
+        actions={<NewSource />}
+      />
+      <PagedTable
+        label="Sources"
+        pages={useApiPages('listSources', {}, { live: 10_000 })}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        empty={
+          <EmptyState
+            icon={<Webhook />}
+            title="No sources yet"
+            action={<ButtonLink href="/start">Follow the guide</ButtonLink>}
+          >
+            Create one for each provider that sends you webhooks. Your own applications need none: they
+            publish through the API.
+          </EmptyState>
+        }
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,33 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Page } from 'playwright/test';
+
+const WCAG_AA = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
+const PHONE = { width: 390, height: 844 };
+
+async function violations(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).withTags(WCAG_AA).setLegacyMode().analyze();
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ''}`),
+  );
+}
+
+/** What is on screen meets WCAG 2 AA in both themes, and does not scroll sideways on a phone. */
+export async function checkPage(page: Page) {
+  const wide = page.viewportSize()!;
+  // A toast that is fading out has, for a moment, no contrast.
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    expect(await violations(page), `${page.url()} in the ${colorScheme} theme`).toEqual([]);
+  }
+  await page.setViewportSize(PHONE);
+  const overflow = () =>
+    page.evaluate(() => {
+      const dialogs = [...document.querySelectorAll('[role=dialog]')];
+      return Math.max(
+        ...[document.documentElement, ...dialogs].map((box) => box.scrollWidth - box.clientWidth),
+      );
+    });
+  await expect.poll(overflow, `${page.url()} scrolls sideways on a phone`).toBe(0);
+  await page.setViewportSize(wide);
+}

@@ -1,0 +1,103 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmod, mkdtemp, rm } from 'node:fs/promises';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect } from 'playwright/test';
+import { type Client, createClient } from '@/lib/client';
+import { type Role, ROLES } from '@/lib/domain/roles';
+
+const PROGRAM = fileURLToPath(new URL('../../dist/reprise.js', import.meta.url));
+
+export const PASSWORD = 'correct horse battery';
+
+/** One member for each role, and an owner who has them all. */
+export type Who = Role | 'owner';
+
+export const emailOf = (who: Who) => `${who}@example.com`;
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await new Promise((closed) => server.close(closed));
+  return port;
+}
+
+/** Runs `make` once for each member. */
+function perMember<T>(make: (who: Who, roleFlags: string[]) => Promise<T>) {
+  const made = new Map<Who, Promise<T>>();
+  return (who: Who) => {
+    const roleFlags = (who === 'owner' ? ROLES : [who]).flatMap((role) => ['--role', role]);
+    if (!made.has(who)) made.set(who, make(who, roleFlags));
+    return made.get(who)!;
+  };
+}
+
+/** The built `reprise serve`, on a scratch directory and a free port. */
+export async function startReprise() {
+  const directory = await mkdtemp(join(tmpdir(), 'reprise-e2e-'));
+  // Under root, PostgreSQL runs as another user, who must be able to pass through.
+  await chmod(directory, 0o711);
+  const port = await freePort();
+  const url = `http://localhost:${port}`;
+  const { PATH, HOME, REPRISE_CONSOLE_DIR } = process.env;
+  const env = {
+    PATH,
+    HOME,
+    REPRISE_CONSOLE_DIR,
+    NODE_ENV: 'production' as const,
+    PORT: String(port),
+    REPRISE_DATA_DIR: join(directory, 'data'),
+  };
+
+  let output = '';
+  const server = spawn(process.execPath, [PROGRAM, 'serve'], { env });
+  const exited = once(server, 'exit');
+  for (const stream of [server.stdout, server.stderr])
+    stream.on('data', (chunk) => (output += String(chunk)));
+
+  async function stop() {
+    server.kill();
+    await exited;
+    await rm(directory, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  const answers = () =>
+    fetch(`${url}/login`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  try {
+    await expect
+      .poll(async () => server.exitCode !== null || (await answers()), { timeout: 90_000, intervals: [200] })
+      .toBe(true);
+    expect(server.exitCode).toBeNull();
+  } catch (cause) {
+    await stop();
+    throw new Error(`Reprise did not start:\n${output}`, { cause });
+  }
+
+  async function cli(args: string[], input = '') {
+    const command = promisify(execFile)(process.execPath, [PROGRAM, ...args, '--json'], { env });
+    command.child.stdin!.end(input);
+    return JSON.parse((await command).stdout);
+  }
+
+  const addMember = perMember((who, roleFlags) =>
+    cli(['member', 'add', emailOf(who), ...roleFlags, '--password-stdin'], PASSWORD),
+  );
+
+  const api = perMember(async (who, roleFlags): Promise<Client> => {
+    await addMember(who);
+    const { token } = await cli(['key', 'create', '--member', emailOf(who), ...roleFlags]);
+    return createClient({ url, token });
+  });
+
+  return { url, output: () => output, cli, addMember, api, stop };
+}
+
+export type Reprise = Awaited<ReturnType<typeof startReprise>>;
