@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { perSecond } from './statistics';
+import type { System } from './systems/system';
+import { cpuMs, HAS_PROC } from './systems/usage';
+import type { Batch } from './traffic/batch';
+import type { Body } from './traffic/bodies';
+import { untilNone } from './until';
+import { Sender } from './wire/sender';
+
+const CONNECTIONS = 64;
+/** Time to set every timer before the first is due. */
+const LEAD_MS = 250;
+
+export interface Throughput {
+  /** Deliveries a second, from the first send to the last arrival. */
+  rate: number;
+  /** Microseconds of CPU for each delivery, by process. Empty where there is no /proc. */
+  cpu: [name: string, microseconds: number][];
+  /** Requests that were sent again, and deliveries that arrived again, in words. */
+  note: string | undefined;
+}
+
+export function prepare({ receiver, routes, copies }: System, bodies: readonly Body[], count: number): Batch {
+  return receiver.expect({ count, bodies, routes, copies });
+}
+
+/** Sends as fast as events are acknowledged, and returns how many requests had to be sent again. */
+export async function flood({ port }: System, batch: Batch, connections = CONNECTIONS): Promise<number> {
+  const sender = new Sender(port, connections);
+  await sender.flood(batch.requests).finally(() => sender.close());
+  return sender.retries;
+}
+
+export function describeRepeats(retries: number, { repeats }: Batch): string | undefined {
+  const parts = [
+    retries > 0 && `${retries} requests sent again after a 503 or a lost connection`,
+    repeats > 0 && `${repeats} deliveries arrived again`,
+  ];
+  return parts.filter(Boolean).join('; ') || undefined;
+}
+
+function cpuSoFar({ processes }: System): Map<string, number> {
+  if (!HAS_PROC) return new Map();
+  const { user, system } = process.cpuUsage();
+  const servers = Object.entries(processes).map(([name, pid]) => [name, cpuMs(pid) * 1000] as const);
+  return new Map([...servers, ['the benchmark itself', user + system]]);
+}
+
+/** Returns once the system has recorded every delivery too, so that it starts the next job idle. */
+export async function measureThroughput(
+  system: System,
+  bodies: readonly Body[],
+  count: number,
+): Promise<Throughput> {
+  const batch = prepare(system, bodies, count);
+  const deliveries = batch.arrivals.length;
+  const before = cpuSoFar(system);
+  const started = performance.now();
+  const retries = await flood(system, batch);
+  const finished = await batch.allArrived();
+  const after = cpuSoFar(system);
+  await untilNone('deliveries to be recorded', () => system.pending());
+  return {
+    rate: perSecond(deliveries, finished - started),
+    cpu: [...after].map(([name, spent]) => [name, (spent - (before.get(name) ?? 0)) / deliveries]),
+    note: describeRepeats(retries, batch),
+  };
+}
+
+/** Each event's time from its turn to its arrival, in ms. The pace never waits for an answer. */
+export async function measureLatencies(
+  system: System,
+  bodies: readonly Body[],
+  rate: number,
+  seconds: number,
+): Promise<{ latencies: number[]; note: string | undefined }> {
+  const batch = prepare(system, bodies, rate * seconds);
+  const sender = new Sender(system.port, CONNECTIONS);
+  const started = performance.now();
+  const sentAt = await Promise.all(
+    batch.requests.map(async (request, index) => {
+      await sleep(Math.max(0, Math.round(started + LEAD_MS + (index * 1000) / rate - performance.now())));
+      const now = performance.now();
+      await sender.post(request);
+      return now;
+    }),
+  ).finally(() => sender.close());
+  await batch.allArrived();
+  return {
+    latencies: sentAt.map((at, index) => Number(batch.arrivals[index]) - at),
+    note: describeRepeats(sender.retries, batch),
+  };
+}

@@ -1,0 +1,57 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { type Client, createClient } from '@/lib/client';
+import type { Role } from '@/lib/domain/roles';
+import { packageRoot } from '@/lib/server/platform/package-root';
+import { freePort, LOOPBACK } from '../wire/loopback';
+import type { Stage } from './stage';
+import { serverEnv, type System, untilHealthy, urlOf, type Wiring } from './system';
+
+const BIN = join(packageRoot, 'dist/reprise.js');
+
+/** A running Reprise with nothing connected yet. */
+export interface Server extends Omit<System, keyof Wiring> {
+  pid: number;
+  /** For measuring what the API does not show. */
+  databaseUrl(): Promise<string>;
+  /** Acts as a member who is admin and commander. */
+  api: Client;
+  /** Adds a member, and returns the token of a key of theirs. */
+  addMember(email: string, roles: Role[]): Promise<string>;
+}
+
+/** `reprise serve` as shipped. Its only settings say where it lives, and let it reach the receiver. */
+export async function startReprise(stage: Stage, profileDir?: string): Promise<Server> {
+  const port = await freePort();
+  const env = serverEnv(port, {
+    REPRISE_DATA_DIR: stage.dataDir,
+    REPRISE_ALLOWED_NETWORKS: `${LOOPBACK}/32`,
+    REPRISE_INTERNAL_TENANTS: '*',
+  });
+  const profiling = profileDir ? ['--cpu-prof', `--cpu-prof-dir=${profileDir}`] : [];
+  const pid = await stage.launch('Reprise', process.execPath, [...profiling, BIN, 'serve'], env);
+  await untilHealthy('Reprise', port);
+
+  async function addMember(email: string, roles: Role[]): Promise<string> {
+    const flags = [...roles.flatMap((role) => ['--role', role]), '--json'];
+    const host = (...args: string[]): Promise<{ stdout: string }> =>
+      promisify(execFile)(process.execPath, [BIN, ...args, ...flags], { env });
+    await host('member', 'add', email);
+    const { stdout } = await host('key', 'create', '--member', email);
+    return (JSON.parse(stdout) as { token: string }).token;
+  }
+
+  const token = await addMember('commander@example.com', ['admin', 'commander']);
+  const api = createClient({ url: urlOf(port), token });
+  return {
+    port,
+    pid,
+    databaseUrl: async () => (await stage.openPostgres()).url,
+    receiver: stage.receiver,
+    processes: { Node: pid, PostgreSQL: stage.postgresPid() },
+    pending: async () => (await api.countDeliveries({})).pending,
+    api,
+    addMember,
+  };
+}

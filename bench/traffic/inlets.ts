@@ -1,0 +1,39 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import type { RawRequest } from '../wire/connection';
+import { LOOPBACK } from '../wire/loopback';
+import type { Body } from './bodies';
+
+/** Makes the request that brings one event in. */
+export type Inlet = (mark: string, body: Body) => RawRequest;
+
+function post(path: string, headers: Record<string, string>, mark: string, { sent }: Body): RawRequest {
+  const all = {
+    host: LOOPBACK,
+    'content-type': 'application/json',
+    'content-length': mark.length + sent.length,
+    ...headers,
+  };
+  const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
+  return [Buffer.from(`POST ${path} HTTP/1.1\r\n${lines.join('')}\r\n${mark}`), sent];
+}
+
+/** As GitHub sends a webhook. `event` replaces the body's own event name. */
+export function githubInlet(path: string, secret: string, event?: string): Inlet {
+  return (mark, body) => {
+    const signature = createHmac('sha256', secret).update(mark).update(body.sent).digest('hex');
+    const headers = {
+      'user-agent': 'GitHub-Hookshot/044aadd',
+      'x-github-event': event ?? body.event,
+      'x-github-delivery': randomUUID(),
+      'x-hub-signature-256': `sha256=${signature}`,
+    };
+    return post(path, headers, mark, body);
+  };
+}
+
+export function publishInlet(token: string): Inlet {
+  return (mark, body) => {
+    const headers = { authorization: `Bearer ${token}`, 'idempotency-key': randomUUID() };
+    return post(`/api/v1/events?type=${body.event}`, headers, mark, body);
+  };
+}

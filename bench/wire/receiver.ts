@@ -1,0 +1,85 @@
+import { randomBytes } from 'node:crypto';
+import { createServer, type Socket } from 'node:net';
+import { Webhook } from 'standardwebhooks';
+import { Batch, type BatchPlan } from '../traffic/batch';
+import { readMark } from '../traffic/mark';
+import { type Consumer, healthy } from './consumers';
+import { headersOf, httpReader } from './http-reader';
+import { listen, LOOPBACK } from './loopback';
+
+const response = (status: string): Buffer => Buffer.from(`HTTP/1.1 ${status}\r\ncontent-length: 0\r\n\r\n`);
+const RESPONSES = {
+  200: response('200 OK'),
+  410: response('410 Gone'),
+  429: response('429 Too Many Requests'),
+};
+
+const REQUEST_START = 'POST /';
+/** Checking every signature would cost as much as making it. */
+const VERIFY_EVERY = 500;
+
+/** Plays every endpoint, and notes each delivery that it accepts in the batch that the event belongs to. */
+export class Receiver {
+  readonly secret = `whsec_${randomBytes(24).toString('base64')}`;
+  consumer: Consumer = healthy;
+  requests = 0;
+
+  #port = 0;
+  readonly #batches: Batch[] = [];
+  readonly #sockets = new Set<Socket>();
+  readonly #server = createServer({ noDelay: true }, (socket) => this.#serve(socket));
+
+  private constructor(private readonly onFault: (error: unknown) => void) {}
+
+  /** `onFault` hears of each request that should not have come as it did. */
+  static async start(onFault: (error: unknown) => void): Promise<Receiver> {
+    const receiver = new Receiver(onFault);
+    receiver.#port = await listen(receiver.#server);
+    return receiver;
+  }
+
+  url(endpoint: number): string {
+    return `http://${LOOPBACK}:${this.#port}/${endpoint}`;
+  }
+
+  expect(plan: BatchPlan): Batch {
+    const batch = new Batch(this.#batches.length, plan);
+    this.#batches.push(batch);
+    return batch;
+  }
+
+  close(): void {
+    this.#server.close();
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  #serve(socket: Socket): void {
+    const read = httpReader((head, body) => {
+      const now = performance.now();
+      const { status, afterMs } = this.consumer(now);
+      if (afterMs > 0) setTimeout(() => socket.write(RESPONSES[status]), afterMs);
+      else socket.write(RESPONSES[status]);
+
+      if (this.requests++ % VERIFY_EVERY === 0) new Webhook(this.secret).verify(body, headersOf(head));
+      if (status === 200) this.#accept(head, body, now);
+    });
+    this.#sockets.add(socket);
+    socket.on('close', () => this.#sockets.delete(socket)).on('error', () => socket.destroy());
+    socket.on('data', (chunk) => {
+      try {
+        read(chunk);
+      } catch (error) {
+        this.onFault(error);
+      }
+    });
+  }
+
+  #accept(head: string, body: Buffer, now: number): void {
+    const mark = readMark(body);
+    const batch = mark && this.#batches[mark.batch];
+    if (batch) batch.arrive(mark.index, parseInt(head.slice(REQUEST_START.length)), body, now);
+    else if (!body.includes('reprise.probe')) {
+      throw new Error(`A body arrived that was never sent: ${body.toString('utf8', 0, 200)}`);
+    }
+  }
+}
