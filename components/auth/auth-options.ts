@@ -18,6 +18,7 @@ export function authOptions(bridge: ConsoleBridge): NextAuthOptions {
   return {
     secret: bridge.sessionSecret,
     session: { strategy: 'jwt', maxAge: SESSION_LIFETIME_SECONDS },
+    jwt: { maxAge: SESSION_LIFETIME_SECONDS },
     pages: { signIn: '/login', error: '/login' },
     cookies: {
       sessionToken: {

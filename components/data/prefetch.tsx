@@ -17,7 +17,7 @@ interface Load {
 export function answer<Name extends RouteName>(name: Name, input: RequestOf<Name>): Load {
   return {
     name,
-    into: (cache, client) => cache.fetchQuery(answerQuery(client, name, input)).catch(() => null),
+    into: (cache, client) => cache.query(answerQuery(client, name, input)).catch(() => null),
   };
 }
 
@@ -25,7 +25,7 @@ export function answer<Name extends RouteName>(name: Name, input: RequestOf<Name
 export function pages<Name extends ListName>(name: Name, input: RequestOf<Name>): Load {
   return {
     name,
-    into: (cache, client) => cache.fetchInfiniteQuery(pagesQuery(client, name, input)).catch(() => null),
+    into: (cache, client) => cache.infiniteQuery(pagesQuery(client, name, input)).catch(() => null),
   };
 }
 
@@ -34,7 +34,7 @@ export function subject<Name extends RouteName>(name: Name, input: RequestOf<Nam
   return {
     name,
     into: (cache, client) =>
-      cache.fetchQuery(answerQuery(client, name, input)).catch((error: unknown) => {
+      cache.query(answerQuery(client, name, input)).catch((error: unknown) => {
         if (error instanceof Refusal && ['not_found', 'invalid_request'].includes(error.code)) notFound();
       }),
   };
