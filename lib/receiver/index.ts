@@ -1,0 +1,6 @@
+export type { Connection, Pool, Queryable } from './database';
+export type { Delivery } from './delivery';
+export { createReceiver, type Receiver, type ReceiverOptions } from './receiver';
+export { Rejection } from './rejection';
+export { type OutcomeReport, reportOutcomes } from './report-outcomes';
+export type { Row, UpsertColumns } from './upsert';
