@@ -73,9 +73,8 @@ export function liveDeliveryId(eventId: string, ordinal: number): string {
   return `${eventId.slice(0, EVENT_PART_LENGTH)}${hex(ordinal, 4)}0000`;
 }
 
-export function nextGenerationId(deliveryId: string): string {
-  const generation = Number.parseInt(deliveryId.slice(LINEAGE_PART_LENGTH), 16) + 1;
-  return deliveryId.slice(0, LINEAGE_PART_LENGTH) + hex(generation, 4);
+export function eventIdOf(deliveryId: string): string {
+  return `${deliveryId.slice(0, EVENT_PART_LENGTH)}00000000`;
 }
 
 export function deliveriesOfEvent(eventId: string): IdRange {

@@ -1,3 +1,5 @@
+export { withoutCredentials } from './credentials';
+export { payloadFields } from './payload';
 export { generateSecret, secretProblem } from './secrets';
 export { createSigner, createTestRequest, type TestRequestOptions } from './signer';
 export { createSourceReader } from './source-reader';
