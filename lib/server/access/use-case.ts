@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { pathFields, type Route } from '@/lib/contracts/route';
+import { type RouteName, type Routes, routes } from '@/lib/contracts/routes';
+import { Refusal } from '@/lib/domain/refusal';
+import type { AuditDraft } from '@/lib/server/audit/append-audit';
+import { audited } from '@/lib/server/audit/audited';
+import { recordRefusal } from '@/lib/server/audit/record-refusal';
+import type { Queries } from '@/lib/server/platform/database';
+import type { Services } from '@/lib/server/services';
+import { type Actor, requirePermission, STRANGER } from './actor';
+import { parseInput } from './parse-input';
+
+/** The action is the route's, unless the entry names another. */
+export type RecordEntry = (entry: Omit<AuditDraft, 'action'> & { action?: string }) => void;
+
+export interface Context extends Services {
+  actor: Actor;
+  now: Date;
+  /** One transaction for a change and the audit entries that it records. */
+  change: <T>(work: (tx: Queries, record: RecordEntry) => Promise<T>) => Promise<T>;
+}
+
+export type InputOf<Name extends RouteName> = z.output<Routes[Name]['input']>;
+export type OutputOf<Name extends RouteName> = z.output<Routes[Name]['output']>;
+
+/** It runs only through `execute`, so the permission of its route has been checked and its input is valid. */
+export type UseCase<Name extends RouteName> = (
+  context: Context,
+  input: InputOf<Name>,
+) => Promise<OutputOf<Name>>;
+
+export function createContext(services: Services, actor: Actor, action: string): Context {
+  return {
+    ...services,
+    actor,
+    now: services.clock.now(),
+    change: (work) =>
+      audited(services, actor, (tx, record) =>
+        work(tx, (entry) => record({ action, ...entry, incident: entry.incident ?? actor.incident })),
+      ),
+  };
+}
+
+/** Every refused change is an audit entry. Of refused reads, only those that ask for more than metadata are. */
+function isAudited(route: Route, refusal: Refusal): boolean {
+  if (route.method !== 'GET') return refusal.status < 500;
+  return refusal.code === 'forbidden' && refusal.details.permission !== 'metadata.read';
+}
+
+export interface Call<Name extends RouteName> {
+  name: Name;
+  actor: Actor;
+  /** In the wire's form, not yet validated. */
+  input: Record<string, unknown>;
+}
+
+/** Checks permission and input, runs the use case, audits a refusal, and gives the answer in the wire's form. */
+export async function execute<Name extends RouteName>(
+  services: Services,
+  useCase: UseCase<Name>,
+  { name, actor, input }: Call<Name>,
+): Promise<z.input<Routes[Name]['output']>> {
+  const route: Route = routes[name];
+  try {
+    if (route.permission !== 'public') requirePermission(actor, route.permission);
+    const parsed = parseInput(route.input, input, pathFields(route)) as InputOf<Name>;
+    const output = await useCase(createContext(services, actor, route.action ?? name), parsed);
+    return z.encode(route.output, output) as z.input<Routes[Name]['output']>;
+  } catch (refusal) {
+    if (refusal instanceof Refusal && route.action && isAudited(route, refusal)) {
+      if (actor === STRANGER) services.strangers.note('link');
+      else await recordRefusal(services, actor, { action: route.action, input, refusal });
+    }
+    throw refusal;
+  }
+}

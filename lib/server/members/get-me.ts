@@ -1,0 +1,11 @@
+import type { UseCase } from '@/lib/server/access/use-case';
+import { currentPolicy } from '@/lib/server/policy/current-policy';
+import { allowanceLeft } from '@/lib/server/recovery/allowance';
+
+export const getMe: UseCase<'getMe'> = async ({ db, actor, now }) => ({
+  email: actor.name,
+  roles: [...actor.roles],
+  tenants: actor.tenants && [...actor.tenants],
+  incident: actor.incident,
+  allowance_left: await allowanceLeft(db, actor.name, await currentPolicy(db), now),
+});

@@ -1,0 +1,8 @@
+export { inviteMember } from './add-member';
+export { changePassword } from './change-password';
+export { getMe } from './get-me';
+export { acceptInvitation, inspectInvitation } from './invitations';
+export { createKey, listKeys, revokeKey } from './keys';
+export { listMembers } from './list-members';
+export { revokeMember } from './revoke-member';
+export { updateMember } from './update-member';

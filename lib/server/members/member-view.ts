@@ -1,0 +1,37 @@
+import { found, Refusal } from '@/lib/domain/refusal';
+import { type Actor, tenantLimit } from '@/lib/server/access/actor';
+import { coversTenants } from '@/lib/server/access/tenancy';
+import type { OutputOf } from '@/lib/server/access/use-case';
+import { lock, type Queries } from '@/lib/server/platform/database';
+import type { Member } from '@/lib/server/platform/generated/client';
+
+export function memberView(member: Member): OutputOf<'updateMember'> {
+  const joined = member.password_hash ? 'active' : 'invited';
+  return { ...member, tenants: tenantLimit(member.tenants), status: member.revoked_at ? 'revoked' : joined };
+}
+
+/** Changes to members go one at a time, since their rules look at who else there is. */
+export async function lockMembers(tx: Queries): Promise<void> {
+  await lock(tx, 'members');
+}
+
+export async function findMember(db: Queries, actor: Actor, id: string): Promise<Member> {
+  const member = await db.member.findFirst({ where: { id, revoked_at: null } });
+  return found(member && coversTenants(actor, member.tenants) ? member : null, 'member');
+}
+
+/** Nobody can grant more tenants than they have. Gives the list as it is stored. */
+export function grantableTenants(actor: Actor, tenants: readonly string[] | null): string[] {
+  const granted = [...new Set(tenants ?? actor.tenants ?? [])];
+  if (!coversTenants(actor, granted))
+    throw new Refusal('forbidden', 'You can grant only tenants that you have.');
+  return granted;
+}
+
+export async function requireAnAdminLeft(tx: Queries): Promise<void> {
+  const admins = await tx.member.count({
+    where: { revoked_at: null, roles: { has: 'admin' }, tenants: { isEmpty: true } },
+  });
+  if (admins === 0)
+    throw new Refusal('conflict', 'This would leave no admin for all tenants. Add another first.');
+}

@@ -1,0 +1,66 @@
+interface Waiting<Item, Result> {
+  item: Item;
+  resolve: (result: Result) => void;
+  reject: (error: unknown) => void;
+}
+
+export interface BatcherOptions<Item, Result> {
+  /** Gives one result for each item, in order. */
+  write: (items: Item[]) => Promise<Result[]>;
+  maxItems: number;
+  maxBytes?: number;
+  bytesOf?: (item: Item) => number;
+  /** Whether an error may be one item's fault. The batch is then split, so that it fails alone. */
+  mayBeOneItem?: (error: unknown) => boolean;
+}
+
+/** Group commit: while one write is under way, items gather for the next. An idle system adds no delay. */
+export class Batcher<Item, Result> {
+  private readonly waiting: Waiting<Item, Result>[] = [];
+  private writing = false;
+
+  constructor(private readonly options: BatcherOptions<Item, Result>) {}
+
+  get backlog(): number {
+    return this.waiting.length;
+  }
+
+  add(item: Item): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ item, resolve, reject });
+      if (this.writing) return;
+      this.writing = true;
+      // Whatever else arrives in this turn of the event loop joins the batch.
+      setImmediate(() => void this.drain());
+    });
+  }
+
+  private async drain(): Promise<void> {
+    while (this.waiting.length > 0) await this.write(this.nextBatch());
+    this.writing = false;
+  }
+
+  private nextBatch(): Waiting<Item, Result>[] {
+    const { maxItems, maxBytes = Infinity, bytesOf = () => 0 } = this.options;
+    let bytes = 0;
+    const overflow = this.waiting.findIndex(({ item }, index) => {
+      bytes += bytesOf(item);
+      return index === maxItems || (index > 0 && bytes > maxBytes);
+    });
+    return this.waiting.splice(0, overflow < 0 ? this.waiting.length : overflow);
+  }
+
+  private async write(batch: Waiting<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.options.write(batch.map(({ item }) => item));
+      batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
+    } catch (error) {
+      if (batch.length > 1 && this.options.mayBeOneItem?.(error)) {
+        await this.write(batch.slice(0, batch.length >> 1));
+        await this.write(batch.slice(batch.length >> 1));
+      } else {
+        for (const { reject } of batch) reject(error);
+      }
+    }
+  }
+}

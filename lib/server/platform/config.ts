@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import ipaddr from 'ipaddr.js';
+import { z } from 'zod';
+
+export interface Config {
+  port: number;
+  host: string;
+  /** The address that people and providers use, with no slash at its end. */
+  publicUrl: string;
+  dataDir: string;
+  /** Null means the embedded PostgreSQL. */
+  databaseUrl: string | null;
+  /** Null means the key file in the data directory. */
+  masterKey: Buffer | null;
+  allowedNetworks: string[];
+  internalTenants: string[] | 'all';
+  logLevel: string;
+}
+
+const LOOPBACK = ['127.0.0.0/8', '::1/128'];
+
+const commaList = z.string().transform((text) => text.split(',').flatMap((item) => item.trim() || []));
+
+const network = z
+  .string()
+  .transform((text) => (ipaddr.isValid(text) ? `${text}/${text.includes(':') ? 128 : 32}` : text))
+  .refine((text) => ipaddr.isValidCIDR(text), 'must be ranges such as 127.0.0.0/8,10.0.0.0/8');
+
+export const masterKeyText = z
+  .base64('must be 32 bytes in base64')
+  .transform((text) => Buffer.from(text, 'base64'))
+  .refine((key) => key.length === 32, 'must be 32 bytes in base64');
+
+const variables = z.object({
+  PORT: z.coerce.number('must be a port number').int().min(1).max(65_535).default(3000),
+  HOST: z.string().optional(),
+  REPRISE_URL: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https URL', abort: true })
+    .refine((url) => new URL(url).pathname === '/', 'must have no path, as Reprise is served at the root')
+    .optional(),
+  REPRISE_DATA_DIR: z.string().default('reprise-data'),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must start with postgresql://')
+    .optional(),
+  REPRISE_MASTER_KEY: masterKeyText.optional(),
+  REPRISE_ALLOWED_NETWORKS: commaList.pipe(z.array(network)).optional(),
+  REPRISE_INTERNAL_TENANTS: commaList.default(['default']),
+  REPRISE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+});
+
+export function readConfig(environment: Record<string, string | undefined>): Config {
+  const set = Object.entries(environment).filter(([, value]) => value);
+  const parsed = variables.safeParse(Object.fromEntries(set));
+  if (!parsed.success) {
+    throw new Error(
+      parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}.`).join('\n'),
+    );
+  }
+  const env = parsed.data;
+  // An empty REPRISE_ALLOWED_NETWORKS asks for none, even on a laptop.
+  const onLaptop = !env.HOST && !env.REPRISE_URL && environment.REPRISE_ALLOWED_NETWORKS === undefined;
+  return {
+    port: env.PORT,
+    host: env.HOST ?? '127.0.0.1',
+    publicUrl: new URL(env.REPRISE_URL ?? `http://localhost:${env.PORT}`).origin,
+    dataDir: resolve(env.REPRISE_DATA_DIR),
+    databaseUrl: env.DATABASE_URL ?? null,
+    masterKey: env.REPRISE_MASTER_KEY ?? null,
+    allowedNetworks: env.REPRISE_ALLOWED_NETWORKS ?? (onLaptop ? LOOPBACK : []),
+    internalTenants: env.REPRISE_INTERNAL_TENANTS.includes('*') ? 'all' : env.REPRISE_INTERNAL_TENANTS,
+    logLevel: env.REPRISE_LOG_LEVEL,
+  };
+}

@@ -1,0 +1,48 @@
+import type { Page } from '@/lib/contracts/route';
+import { toUuid } from '@/lib/domain/ids';
+import { Refusal } from '@/lib/domain/refusal';
+
+export interface Paging {
+  limit: number;
+  cursor?: string | undefined;
+}
+
+function checkedCursor(cursor: string, pattern: RegExp): string {
+  if (pattern.test(cursor)) return cursor;
+  throw new Refusal('invalid_request', "cursor: must be a previous page's next_cursor.");
+}
+
+export function idCursor({ cursor }: Paging): string | undefined {
+  return cursor && toUuid(checkedCursor(cursor, /^[0-9a-f]{32}$/));
+}
+
+export function numberCursor({ cursor }: Paging): number | undefined {
+  return cursor === undefined ? undefined : Number(checkedCursor(cursor, /^\d{1,9}$/));
+}
+
+/** `rows` holds one more than the limit when there is another page. */
+export function toPage<Row>(
+  rows: Row[],
+  { limit }: Paging,
+  cursorOf: (row: Row) => string | number,
+): Page<Row> {
+  const items = rows.slice(0, limit);
+  const last = rows.length > limit ? items.at(-1) : undefined;
+  return { items, next_cursor: last === undefined ? null : String(cursorOf(last)) };
+}
+
+export function toIdPage<Row extends { id: string }>(rows: Row[], paging: Paging): Page<Row> {
+  return toPage(rows, paging, ({ id }) => id.replaceAll('-', ''));
+}
+
+/** The arguments of a `findMany` for one page, newest first. Ids are ordered by time. */
+export function newestFirst<Where>(
+  paging: Paging,
+  where: Where,
+): { where: { AND: [Where, { id: { lt: string | undefined } }] }; orderBy: { id: 'desc' }; take: number } {
+  return {
+    where: { AND: [where, { id: { lt: idCursor(paging) } }] },
+    orderBy: { id: 'desc' },
+    take: paging.limit + 1,
+  };
+}

@@ -1,0 +1,41 @@
+import type pg from 'pg';
+import { type Clock, systemClock } from './clock';
+import type { Config } from './config';
+import { connect, type Database } from './database';
+import { openEmbeddedPostgres } from './embedded';
+import { type Keyring, openKeyring } from './keyring';
+import { createLog, type Log } from './log';
+import { migrate } from './migrate';
+
+export interface Platform {
+  config: Config;
+  databaseUrl: string;
+  db: Database;
+  hot: pg.Pool;
+  keyring: Keyring;
+  clock: Clock;
+  log: Log;
+}
+
+export interface PlatformOverrides {
+  clock?: Clock;
+  log?: Log;
+}
+
+/** Starts or joins the database, brings it up to date and unwraps the keys. `cleanup` gets what undoes that. */
+export async function openPlatform(
+  config: Config,
+  cleanup: (() => Promise<void>)[],
+  { clock = systemClock, log = createLog(config.logLevel) }: PlatformOverrides = {},
+): Promise<Platform> {
+  let { databaseUrl } = config;
+  if (!databaseUrl) {
+    const embedded = await openEmbeddedPostgres(config.dataDir);
+    cleanup.push(() => embedded.release());
+    databaseUrl = embedded.url;
+  }
+  await migrate(databaseUrl);
+  const { db, hot, close } = connect(databaseUrl, log);
+  cleanup.push(close);
+  return { config, databaseUrl, db, hot, keyring: await openKeyring(db, config, clock.now()), clock, log };
+}

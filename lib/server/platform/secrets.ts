@@ -1,0 +1,52 @@
+import { later } from './clock';
+import type { Keyring } from './keyring';
+
+/** How a source or an endpoint stores its signing secret. */
+export interface StoredSecrets {
+  id: string;
+  sealed_secret: Uint8Array<ArrayBuffer>;
+  sealed_previous_secret: Uint8Array<ArrayBuffer> | null;
+  previous_secret_expires_at: Date | null;
+}
+
+export function sealSecret(keyring: Keyring, ownerId: string, secret: string): Buffer<ArrayBuffer> {
+  return keyring.seal(secret, `secret:${ownerId}`);
+}
+
+export function currentSecret(keyring: Keyring, owner: StoredSecrets): string {
+  return keyring.openText(owner.sealed_secret, `secret:${owner.id}`);
+}
+
+/** The columns that replace a secret, keeping the old one in use for `overlapSeconds`. */
+export function replacedSecret(
+  keyring: Keyring,
+  owner: StoredSecrets,
+  { secret, overlapSeconds, now }: { secret: string; overlapSeconds: number; now: Date },
+): Omit<StoredSecrets, 'id'> {
+  const overlaps = overlapSeconds > 0;
+  return {
+    sealed_secret: sealSecret(keyring, owner.id, secret),
+    sealed_previous_secret: overlaps ? owner.sealed_secret : null,
+    previous_secret_expires_at: overlaps ? later(now, overlapSeconds * 1000) : null,
+  };
+}
+
+/** Builds something from the secrets in use at a given time: once for the overlap, and once for after it. */
+export function withSecrets<T>(
+  keyring: Keyring,
+  owner: StoredSecrets,
+  build: (secrets: string[]) => T,
+): (now: Date) => T {
+  const { sealed_previous_secret: previous, previous_secret_expires_at: overlapEnd } = owner;
+  let during: T | undefined;
+  let after: T | undefined;
+  return (now) => {
+    if (previous && overlapEnd && now < overlapEnd) {
+      return (during ??= build([
+        currentSecret(keyring, owner),
+        keyring.openText(previous, `secret:${owner.id}`),
+      ]));
+    }
+    return (after ??= build([currentSecret(keyring, owner)]));
+  };
+}
