@@ -1,0 +1,111 @@
+import type { ParsedFilter } from '@/lib/contracts/filter';
+import type { DeliveryStatus } from '@/lib/domain/delivery';
+import { deliveriesOfEvent, firstIdAt } from '@/lib/domain/ids';
+import { indexedKey, indexedLabel } from '@/lib/domain/indexed-text';
+import type { Actor } from '@/lib/server/access/actor';
+import { invalidField } from '@/lib/server/access/parse-input';
+import { DEFAULT_TENANT, visibleTenants } from '@/lib/server/access/tenancy';
+import { joinSql, type Sql, sql } from '@/lib/server/platform/database';
+
+declare const scoped: unique symbol;
+
+/** A filter that has been through `scopeFilter`. Nothing else can be turned into SQL. */
+export type ScopedFilter = ParsedFilter & { [scoped]: true };
+
+/** Spells outside text as it was stored. */
+export function storableFilter(filter: ParsedFilter): ParsedFilter {
+  const { type, failure_class, event_key, entity_key, from, to } = filter;
+  if (from && to && from > to) throw invalidField('to', 'must not be before from.');
+  return {
+    ...filter,
+    type: type?.map(indexedLabel),
+    failure_class: failure_class?.map(indexedLabel),
+    event_key: event_key && indexedKey(event_key),
+    entity_key: entity_key && indexedKey(entity_key),
+  };
+}
+
+/** Narrows a filter to the actor's tenants. */
+export function scopeFilter(actor: Actor, filter: ParsedFilter): ScopedFilter {
+  return {
+    ...storableFilter(filter),
+    tenant: visibleTenants(actor, filter.tenant) ?? undefined,
+  } as ScopedFilter;
+}
+
+/** One value is compared with `=`, because only then can an index give the rows in order. */
+function oneOf(column: Sql, values: readonly unknown[] | undefined, type: Sql): Sql | undefined {
+  if (!values) return undefined;
+  return values.length === 1
+    ? sql`${column} = ${values[0]}::${type}`
+    : sql`${column} = ANY(${values}::${type}[])`;
+}
+
+function statusCondition(status: DeliveryStatus, { endpoint_id }: ParsedFilter): Sql {
+  if (status === 'delivered') return sql`d.status = 'delivered'`;
+  if (status !== 'pending') return sql`d.missed_as = ${status}::delivery_status`;
+  return sql`d.id IN (SELECT delivery_id FROM queue WHERE ${oneOf(sql`endpoint_id`, endpoint_id, sql`uuid`) ?? sql`true`})`;
+}
+
+function statusesCondition(filter: ParsedFilter): Sql | undefined {
+  const [only, ...others] = filter.status ?? [];
+  if (!only) return undefined;
+  if (others.length === 0) return statusCondition(only, filter);
+  const allMissed = filter.status?.every((status) => status === 'failed' || status === 'dropped');
+  return oneOf(allMissed ? sql`d.missed_as` : sql`d.status`, filter.status, sql`delivery_status`);
+}
+
+function windowConditions({ from, to, time_field }: ParsedFilter): (Sql | undefined)[] {
+  if (time_field !== 'last_attempt')
+    return [from && sql`d.id >= ${firstIdAt(from)}::uuid`, to && sql`d.id < ${firstIdAt(to)}::uuid`];
+  const within = (column: Sql): Sql =>
+    sql`${column} >= ${from ?? '-infinity'}::timestamptz AND ${column} < ${to ?? 'infinity'}::timestamptz`;
+  // The second is implied by the first, and lets the attempts' index narrow the search.
+  return (from ?? to)
+    ? [
+        within(sql`d.last_attempt_at`),
+        sql`d.id IN (SELECT delivery_id FROM attempts WHERE ${within(sql`created_at`)})`,
+      ]
+    : [];
+}
+
+/** The deliveries of the events that meet a condition on `e`. */
+export function ofEvents(condition: Sql): Sql {
+  return sql`d.id = ANY(ARRAY(
+    SELECT own.id FROM events e
+    CROSS JOIN LATERAL (SELECT id FROM deliveries WHERE id BETWEEN e.id AND last_delivery_of(e.id) OFFSET 0) own
+    WHERE ${condition}
+  ))`;
+}
+
+/** The filter as a condition on deliveries `d`. Lists, counts and dry runs all use it, so they always agree. */
+export function filterCondition(filter: ScopedFilter): Sql {
+  const { tenant, event_id, event_key, entity_key, run_id, transform_version, failure_class } = filter;
+  const conditions = [
+    statusesCondition(filter),
+    oneOf(sql`d.endpoint_id`, filter.endpoint_id, sql`uuid`),
+    oneOf(sql`d.source_id`, filter.source_id, sql`uuid`),
+    oneOf(sql`d.tenant`, tenant, sql`text`),
+    // The index on tenants leaves the default one out.
+    tenant && !tenant.includes(DEFAULT_TENANT) ? sql`d.tenant <> 'default'` : undefined,
+    oneOf(sql`d.type`, filter.type, sql`text`),
+    oneOf(sql`d.error_class`, filter.error_class, sql`error_class`),
+    oneOf(sql`d.last_status_code`, filter.status_code, sql`smallint`),
+    oneOf(sql`d.provenance`, filter.provenance, sql`provenance`),
+    oneOf(sql`d.dropped_reason`, filter.dropped_reason, sql`dropped_reason`),
+    transform_version === undefined ? undefined : sql`d.transform_version = ${transform_version}`,
+    failure_class &&
+      sql`d.id IN (SELECT delivery_id FROM dead_letters WHERE failure_class = ANY(${failure_class}::text[]))`,
+    event_id &&
+      sql`d.id BETWEEN ${event_id}::uuid AND ${deliveriesOfEvent(event_id).lte}::uuid AND d.event_id = ${event_id}::uuid`,
+    event_key && ofEvents(sql`e.event_key = ${event_key}`),
+    entity_key && ofEvents(sql`e.entity_key = ${entity_key}`),
+    run_id &&
+      sql`d.id IN (
+        SELECT sent_delivery_id FROM selection_items
+        WHERE selection_id = (SELECT selection_id FROM runs WHERE id = ${run_id}::uuid) AND sent_delivery_id IS NOT NULL
+      )`,
+    ...windowConditions(filter),
+  ];
+  return joinSql([sql`true`, ...conditions.filter((condition) => typeof condition === 'object')], ' AND ');
+}

@@ -1,0 +1,78 @@
+import { OUTCOME_RESULTS } from '@/lib/domain/delivery';
+import { toPublicId } from '@/lib/domain/ids';
+import { found } from '@/lib/domain/refusal';
+import { requirePermission } from '@/lib/server/access/actor';
+import { invalidField } from '@/lib/server/access/parse-input';
+import { tenantCondition } from '@/lib/server/access/tenancy';
+import type { Context, OutputOf, UseCase } from '@/lib/server/access/use-case';
+import { recordPayloadView } from '@/lib/server/audit/record-payload-view';
+import { eventView } from '@/lib/server/events/event-view';
+import { sql } from '@/lib/server/platform/database';
+import type { ContentKind } from '@/lib/server/platform/generated/enums';
+import { openContent } from '@/lib/server/platform/private-bytes';
+import { type DeliveryRow, deliveryRows, deliveryView } from './delivery-rows';
+import { attemptsOf, replaysOf } from './delivery-story';
+import { loadBodies } from './load-bodies';
+
+type Detail = OutputOf<'getDelivery'>;
+
+async function withPrivateParts({ db, keyring }: Context, detail: Detail): Promise<Detail> {
+  const contents = await db.deliveryContent.findMany({
+    where: { delivery_id: detail.id, kind: { not: 'body' } },
+  });
+  const open = (kind: ContentKind, part: number): Buffer | undefined => {
+    const content = contents.find((row) => row.kind === kind && row.part === part);
+    return content && openContent(keyring, detail.event_id, kind, content.sealed);
+  };
+  return {
+    ...detail,
+    payload: (await loadBodies(db, keyring, [detail])).get(detail.id)?.sent.toString() ?? null,
+    transform_error: open('transform_error', 0)?.toString() ?? null,
+    outcome_detail:
+      detail.outcome &&
+      (open('outcome_detail', OUTCOME_RESULTS.indexOf(detail.outcome.result))?.toString() ?? null),
+    attempts_log: detail.attempts_log.map((attempt) => {
+      const response = open('response', attempt.attempt_no);
+      return {
+        ...attempt,
+        response: response?.toString() ?? null,
+        response_base64: response?.toString('base64') ?? null,
+      };
+    }),
+  };
+}
+
+export const getDelivery: UseCase<'getDelivery'> = async (context, { id, include, reason, incident }) => {
+  const { db, actor } = context;
+  if (include) requirePermission(actor, 'payloads.read');
+  if (include && !reason) throw invalidField('reason', 'is required to see a payload.');
+  const [row] = await db.$queryRaw<DeliveryRow[]>(
+    deliveryRows(
+      sql`SELECT * FROM deliveries WHERE id = ${id}::uuid AND ${tenantCondition(actor, sql`tenant`)}`,
+    ),
+  );
+  const delivery = deliveryView(found(row, 'delivery'));
+  const detail = {
+    ...delivery,
+    event: eventView(found(await db.event.findUnique({ where: { id: delivery.event_id } }), 'delivery')),
+    timeout_ms: (await db.endpoint.findUniqueOrThrow({ where: { id: delivery.endpoint_id } })).timeout_ms,
+    payload_purged: (await db.payload.count({ where: { event_id: delivery.event_id } })) === 0,
+    payload: null,
+    transform_error: null,
+    outcome_detail: null,
+    attempts_log: await attemptsOf(context, id),
+    replays: await replaysOf(db, actor, delivery),
+    dead_letter_id: (await db.deadLetter.findUnique({ where: { delivery_id: id } }))?.id ?? null,
+    reconciliation: await db.reconciliation.findUnique({ where: { delivery_id: id } }),
+  };
+  if (!include) return detail;
+  const details = { event_id: toPublicId('evt', delivery.event_id) };
+  await recordPayloadView(context, {
+    target: toPublicId('dlv', id),
+    tenants: [delivery.tenant],
+    reason,
+    incident,
+    details,
+  });
+  return withPrivateParts(context, detail);
+};

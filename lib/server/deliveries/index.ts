@@ -1,0 +1,4 @@
+export { countDeliveries } from './count-deliveries';
+export { getDelivery } from './get-delivery';
+export { listDeliveries } from './list-deliveries';
+export { reconcileDelivery } from './reconcile-delivery';

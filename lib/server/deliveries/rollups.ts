@@ -1,0 +1,70 @@
+import type { StatusCounts } from '@/lib/contracts/deliveries';
+import { type Grain, GRAINS, type Segment, splitWindow } from '@/lib/domain/rollup-window';
+import { joinSql, type Queries, type Sql, sql } from '@/lib/server/platform/database';
+import { filterCondition, type ScopedFilter } from './filter-sql';
+
+const ROLLED_UP_FIELDS = ['status', 'endpoint_id', 'tenant', 'from', 'to', 'time_field'];
+const END_OF_TIME = Date.UTC(9999, 0);
+
+/** Whether rollups can answer this filter, in a time that does not depend on the size of the history. */
+export function isRolledUp(filter: ScopedFilter): boolean {
+  const given = Object.entries<unknown>({ ...filter }).filter(([, value]) => value !== undefined);
+  return filter.time_field !== 'last_attempt' && given.every(([field]) => ROLLED_UP_FIELDS.includes(field));
+}
+
+/** Rows of `(bucket, endpoint_id, pending, delivered, failed, dropped)` for deliveries `d`, one each. */
+export function countedRows(condition: Sql): Sql {
+  return sql`
+    SELECT received_at AS bucket, endpoint_id, (status = 'pending')::int AS pending, (status = 'delivered')::int AS delivered,
+           (status = 'failed')::int AS failed, (status = 'dropped')::int AS dropped
+    FROM deliveries d WHERE ${condition}`;
+}
+
+function segmentRows(filter: ScopedFilter, { grain, ...span }: Segment): Sql {
+  const [from, to] = [new Date(span.from), new Date(span.to)];
+  if (grain === 0) return countedRows(filterCondition({ ...filter, status: undefined, from, to }));
+  const { endpoint_id, tenant } = filter;
+  const matches = sql`bucket >= ${from} AND bucket < ${to}
+    AND ${endpoint_id ? sql`endpoint_id = ANY(${endpoint_id}::uuid[])` : sql`true`}
+    AND ${tenant ? sql`endpoint_id IN (SELECT id FROM endpoints WHERE tenant = ANY(${tenant}::text[]))` : sql`true`}`;
+  const columns = sql`bucket, endpoint_id, pending, delivered, failed, dropped`;
+  return sql`
+    SELECT ${columns} FROM delivery_counts WHERE grain_seconds = ${grain} AND ${matches}
+    UNION ALL SELECT ${columns} FROM delivery_count_changes WHERE ${matches}`;
+}
+
+/** Rows like `countedRows`' that sum to the same, none spanning more than `coarsest`. The filter's status is not applied. */
+export function rolledUpRows(filter: ScopedFilter, coarsest: Grain = 86_400): Sql {
+  const window = {
+    from: Math.max(filter.from?.getTime() ?? 0, 0),
+    to: Math.min(filter.to?.getTime() ?? Infinity, END_OF_TIME),
+  };
+  const segments = splitWindow(
+    window,
+    GRAINS.filter((grain) => grain <= coarsest),
+  );
+  return joinSql(
+    [countedRows(sql`false`), ...segments.map((segment) => segmentRows(filter, segment))],
+    ' UNION ALL ',
+  );
+}
+
+export const SUMS = sql`
+  coalesce(sum(pending), 0)::float8 AS pending, coalesce(sum(delivered), 0)::float8 AS delivered,
+  coalesce(sum(failed), 0)::float8 AS failed, coalesce(sum(dropped), 0)::float8 AS dropped`;
+
+export const NO_DELIVERIES: StatusCounts = { pending: 0, delivered: 0, failed: 0, dropped: 0 };
+
+/** Moves the appended changes into the counts. Readers get the same totals before and after. */
+export async function foldDeliveryCounts(db: Queries): Promise<void> {
+  await db.$executeRaw`
+    WITH taken AS (DELETE FROM delivery_count_changes RETURNING *),
+    by_minute AS (SELECT bucket, endpoint_id, ${SUMS} FROM taken GROUP BY 1, 2)
+    INSERT INTO delivery_counts AS counts (grain_seconds, bucket, endpoint_id, pending, delivered, failed, dropped)
+    SELECT grain, date_bin(make_interval(secs => grain), bucket, 'epoch'), endpoint_id, ${SUMS}
+    FROM by_minute CROSS JOIN unnest(${GRAINS}::int[]) AS grain
+    GROUP BY 1, 2, 3
+    ON CONFLICT (grain_seconds, bucket, endpoint_id) DO UPDATE
+    SET pending = counts.pending + excluded.pending, delivered = counts.delivered + excluded.delivered,
+        failed = counts.failed + excluded.failed, dropped = counts.dropped + excluded.dropped`;
+}

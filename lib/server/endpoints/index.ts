@@ -1,0 +1,9 @@
+export { createEndpoint } from './create-endpoint';
+export { deleteEndpoint } from './delete-endpoint';
+export { flushEndpoint } from './flush-endpoint';
+export { getEndpoint, listEndpoints } from './list-endpoints';
+export { pauseEndpoint, resumeEndpoint } from './pause-endpoint';
+export { probeEndpoint, probeEndpoints } from './probe-endpoint';
+export { rotateEndpointSecret } from './rotate-secret';
+export { listTransforms, previewTransform } from './transforms';
+export { updateEndpoint } from './update-endpoint';

@@ -1,0 +1,80 @@
+import { HELD_BACK_REASONS } from '@/lib/domain/delivery';
+import { later } from '@/lib/server/platform/clock';
+import { type Database, transaction } from '@/lib/server/platform/database';
+import { FIRST_ATTEMPTS } from '@/lib/server/queue/tracks';
+import type { NewEvent } from './arrival';
+
+const BODY_KEY_LIFETIME_MS = 24 * 3600 * 1000;
+
+export type Repeat =
+  | { kind: 'duplicate'; id: string }
+  /** The publish API's key came again with other bytes. */
+  | { kind: 'conflict' }
+  /** The key is free now, so the event is to be stored after all. */
+  | { kind: 'again' };
+
+interface Holder {
+  id: string;
+  received_at: Date;
+  payload_sha256: Uint8Array;
+}
+
+function repeatOf(event: NewEvent, holder: Holder | undefined): Repeat {
+  if (!holder) return { kind: 'again' };
+  if (!event.source_id && !event.payload_sha256.equals(holder.payload_sha256)) return { kind: 'conflict' };
+  const keyedByBody = event.source_id !== null && event.event_key === event.payload_sha256.toString('hex');
+  const lapsed = keyedByBody && later(holder.received_at, BODY_KEY_LIFETIME_MS) <= event.received_at;
+  return lapsed ? { kind: 'again' } : { kind: 'duplicate', id: holder.id };
+}
+
+export interface CountedRepeats {
+  repeats: Repeat[];
+  /** Endpoints whose held-back deliveries the provider's own retry has just made live. */
+  woken: string[];
+}
+
+/** Counts each arrival on the event that holds its key. */
+export function countRepeats(db: Database, events: readonly NewEvent[], now: Date): Promise<CountedRepeats> {
+  return transaction(db, async (tx) => {
+    const holders = await tx.$queryRaw<(Holder & { place: number })[]>`
+      SELECT e.id, e.received_at, e.payload_sha256, given.place::int
+      FROM unnest(${events.map((e) => e.event_key)}::text[], ${events.map((e) => e.key_scope)}::uuid[])
+        WITH ORDINALITY AS given(event_key, key_scope, place)
+      JOIN events e ON e.event_key = given.event_key AND e.key_scope = given.key_scope
+      ORDER BY e.id FOR NO KEY UPDATE OF e`;
+    const holderAt = new Map(holders.map((holder) => [holder.place - 1, holder]));
+    const repeats = events.map((event, index) => repeatOf(event, holderAt.get(index)));
+
+    const lapsed = repeats.flatMap(({ kind }, index) =>
+      kind === 'again' ? (holderAt.get(index)?.id ?? []) : [],
+    );
+    if (lapsed.length > 0)
+      await tx.event.updateMany({ where: { id: { in: lapsed } }, data: { key_scope: null } });
+
+    // An import that finds the event stored is no arrival of it.
+    const arrived = repeats.flatMap((repeat, index) =>
+      repeat.kind === 'duplicate' && events[index]?.signature_result !== 'fetched' ? repeat.id : [],
+    );
+    const woken = await tx.$queryRaw<{ endpoint_id: string }[]>`
+      WITH counted AS (
+        UPDATE events e SET duplicates = duplicates + arrived.times
+        FROM (SELECT id, count(*) AS times FROM unnest(${arrived}::uuid[]) AS id GROUP BY id) arrived
+        WHERE e.id = arrived.id
+        RETURNING e.id, e.source_id, e.event_key, e.payload_size
+      ), superseded_refusals AS (
+        UPDATE quarantine q SET closed_at = ${now}, decision = 'valid_copy', decided_by = 'system'
+        FROM counted WHERE q.source_id = counted.source_id AND q.event_key = counted.event_key AND q.closed_at IS NULL
+      ), revived AS (
+        UPDATE deliveries d SET status = 'pending', dropped_reason = NULL, run_id = NULL
+        FROM counted
+        WHERE d.id BETWEEN counted.id AND last_delivery_of(counted.id) AND d.superseded_by IS NULL
+          AND d.dropped_reason = ANY(${HELD_BACK_REASONS}::dropped_reason[])
+          AND NOT EXISTS (SELECT FROM reconciliations WHERE delivery_id = d.id)
+        RETURNING d.id, d.endpoint_id, counted.payload_size
+      )
+      INSERT INTO queue (delivery_id, endpoint_id, track, due_at, size)
+      SELECT id, endpoint_id, ${FIRST_ATTEMPTS}::uuid, ${now}, payload_size FROM revived
+      RETURNING endpoint_id`;
+    return { repeats, woken: woken.map(({ endpoint_id }) => endpoint_id) };
+  });
+}

@@ -1,0 +1,3 @@
+export { createSource, deleteSource, updateSource } from './save-source';
+export { sendTestEvent } from './send-test-event';
+export { getSource, listSources } from './source-view';

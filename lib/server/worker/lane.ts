@@ -1,0 +1,225 @@
+import { Pacer } from '@/lib/domain/pacer';
+import type { CatalogEndpoint } from '@/lib/server/catalog/entries';
+import type { Seat } from '@/lib/server/queue/job';
+import { FIRST_ATTEMPTS, RETRIES } from '@/lib/server/queue/tracks';
+import { attempt } from './attempt';
+import type { LaneTools } from './lane-tools';
+import { GONE } from './settler';
+import { Share } from './share';
+import { Supply } from './supply';
+import { type ReadyJob, Track } from './track';
+
+/** How far ahead a lane claims, in time at the pace that it sends. */
+const LOOK_AHEAD_MS = 400;
+const MAX_AHEAD = 1000;
+/** Retries and runs get at most this share of the concurrency, so that they never crowd out first attempts. */
+const BACKGROUND_SHARE = 0.75;
+const CATCH_UP_MS = 20;
+const IDLE_MS = 60_000;
+
+/** Everything that one worker sends to one endpoint that it has leased. A slow endpoint fills only its own lane. */
+export class Lane {
+  readonly supply: Supply;
+  private readonly first = new Track(FIRST_ATTEMPTS);
+  private readonly background = new Map([[RETRIES, new Track(RETRIES)]]);
+  private readonly shares = new Map<string, Share>();
+  private readonly pacer: Pacer;
+  private inFlight = 0;
+  private backgroundInFlight = 0;
+  private typicalMs: number;
+  private lastStart = performance.now();
+  /** Attempts that were answered 410 and have not disabled the endpoint yet. */
+  private goneAnswers = 0;
+  private closed = false;
+  private alarm: { at: number; timer: NodeJS.Timeout } | null = null;
+
+  constructor(
+    private readonly tools: LaneTools,
+    public endpoint: CatalogEndpoint,
+    readonly epoch: number,
+  ) {
+    this.supply = new Supply(tools, this);
+    this.typicalMs = LOOK_AHEAD_MS;
+    // The previous owner may have sent a moment ago.
+    const rate = endpoint.rate_per_second ?? Infinity;
+    this.pacer = new Pacer(rate, CATCH_UP_MS, performance.now() - Math.max(0, 1000 / rate - 1000));
+  }
+
+  get isIdle(): boolean {
+    const now = performance.now();
+    return (
+      this.supply.holdings.isEmpty &&
+      this.shares.size === 0 &&
+      now - this.lastStart > IDLE_MS &&
+      this.pacer.waitMs(now) <= 0
+    );
+  }
+
+  update(endpoint: CatalogEndpoint): void {
+    this.endpoint = endpoint;
+    this.pacer.ratePerSecond = endpoint.rate_per_second ?? Infinity;
+    for (const track of this.tracks()) void this.supply.giveBack(track);
+    for (const share of this.shares.values()) share.wake();
+    this.pump();
+  }
+
+  /** The queue has work on this track. A run's track comes with the share that governs it. */
+  noteWork(trackId: string, dueAt: number | null): void {
+    let track = trackId === FIRST_ATTEMPTS ? this.first : this.background.get(trackId);
+    if (!track) {
+      this.background.set(trackId, (track = new Track(trackId)));
+      this.shares.set(trackId, new Share(this.tools, this, track));
+    }
+    if (dueAt !== null) track.noteDue(track === this.first ? 0 : dueAt);
+    this.pump();
+  }
+
+  share(runId: string): Share | undefined {
+    return this.shares.get(runId);
+  }
+
+  endShare(runId: string): void {
+    this.shares.delete(runId);
+    this.background.delete(runId);
+  }
+
+  reserve(revision: number, claim: number, bytes: number): Seat | null {
+    const { first } = this;
+    const isNext = revision === this.endpoint.revision && first.dueAt === null && !first.fetching;
+    const hasRoom = first.held < this.capacity(first) && bytes <= this.supply.holdings.freeBytes;
+    return isNext && hasRoom && this.wants(first) ? this.supply.seat(first, claim, bytes) : null;
+  }
+
+  wants(track: Track): boolean {
+    return !this.closed && this.endpoint.status === 'active' && (this.shares.get(track.id)?.isOpen ?? true);
+  }
+
+  onTransformError(track: Track): void {
+    this.shares.get(track.id)?.noteTransformError();
+  }
+
+  /** How many jobs of a track to hold ready. */
+  capacity(track: Track): number {
+    const { max_concurrency } = this.endpoint;
+    const limit = Math.min(this.pacer.ratePerSecond, this.shares.get(track.id)?.rate ?? Infinity);
+    const ahead = Math.min((max_concurrency * LOOK_AHEAD_MS) / this.typicalMs, MAX_AHEAD);
+    return Math.ceil(Math.min(Math.max(ahead, max_concurrency), (limit * LOOK_AHEAD_MS) / 1000, MAX_AHEAD));
+  }
+
+  /** Does whatever can be done now. Anything that may have changed that calls it. */
+  pump(): void {
+    if (this.closed || !this.tools.holdsLeases()) return;
+    if (this.endpoint.status === 'active' && this.goneAnswers === 0) this.startReady();
+    const now = this.tools.services.clock.now().getTime();
+    this.refill(this.first, now);
+    for (const track of this.background.values()) this.refill(track, now);
+  }
+
+  /** Starts nothing more and gives back what is ready. Attempts in flight still finish and settle. */
+  async close(): Promise<void> {
+    this.closed = true;
+    clearTimeout(this.alarm?.timer);
+    const stopped = [...this.shares.values()].map((share) => share.stop());
+    await Promise.all([...stopped, ...this.tracks().map((track) => this.supply.giveBack(track))]);
+  }
+
+  private tracks(): Track[] {
+    return [this.first, ...this.background.values()];
+  }
+
+  private refill(track: Track, now: number): void {
+    if (track.fetching) return;
+    const { status } = this.endpoint;
+    const share = this.shares.get(track.id);
+    const dropping = status === 'deleted' || (status === 'disabled' && !share);
+    if (!dropping && !this.wants(track)) return;
+    const isDue = track.dueAt !== null && (track.dueAt <= now || status === 'deleted');
+    if (track.dueAt !== null && !isDue) this.pumpIn(track.dueAt - now);
+    if (dropping) return isDue ? this.supply.drop(track) : undefined;
+    if (!isDue && !share) return;
+
+    const capacity = this.capacity(track);
+    if (track.held > capacity / 2 || this.supply.holdings.freeBytes <= 0) return;
+    if (isDue) this.supply.claim(track, capacity - track.held);
+    else share?.noteRoom();
+  }
+
+  private startReady(): void {
+    const { max_concurrency } = this.endpoint;
+    while (this.inFlight < max_concurrency && !this.tools.settler.isBehind) {
+      const now = performance.now();
+      const track = this.first.ready.length > 0 ? this.first : this.nextInBackground(now);
+      if (!track) return;
+      const waitMs = this.pacer.waitMs(now);
+      if (waitMs > 0) return this.pumpIn(waitMs);
+      this.pacer.noteStart(now);
+      this.lastStart = now;
+      const ready = track.ready.shift();
+      if (ready) void this.send(track, ready, now);
+    }
+  }
+
+  /** Retries and runs take turns. */
+  private nextInBackground(now: number): Track | null {
+    if (this.backgroundInFlight >= Math.max(1, Math.floor(this.endpoint.max_concurrency * BACKGROUND_SHARE)))
+      return null;
+    for (const track of this.background.values()) {
+      if (track.ready.length === 0 || !this.wants(track)) continue;
+      const waitMs = this.shares.get(track.id)?.waitMs(now) ?? 0;
+      if (waitMs > 0) {
+        this.pumpIn(waitMs);
+        continue;
+      }
+      this.background.delete(track.id);
+      this.background.set(track.id, track);
+      return track;
+    }
+    return null;
+  }
+
+  private async send(track: Track, ready: ReadyJob, startedAt: number): Promise<void> {
+    const { services, settler } = this.tools;
+    const share = this.shares.get(track.id);
+    const inBackground = Number(track !== this.first);
+    let gone = 0;
+    share?.noteStart(startedAt);
+    this.inFlight++;
+    this.backgroundInFlight += inBackground;
+    try {
+      const attempted = await attempt(services, this.endpoint, ready).finally(() => {
+        this.inFlight--;
+        this.backgroundInFlight -= inBackground;
+      });
+      const { duration_ms, status_code, next_due_at, next_track } = attempted.settlement;
+      this.typicalMs += (duration_ms + 1 - this.typicalMs) / 4;
+      this.goneAnswers += gone = Number(status_code === GONE);
+      share?.noteResult(attempted, startedAt);
+      const settled = settler.add(attempted);
+      this.pump();
+      await settled;
+      if (next_due_at) this.background.get(next_track)?.noteDue(next_due_at.getTime());
+    } catch (err) {
+      services.log.error(
+        { err, delivery_id: ready.job.delivery_id },
+        'An attempt was not logged; it will count as interrupted',
+      );
+    }
+    this.goneAnswers -= gone;
+    this.supply.free(ready.job);
+    share?.noteSettled();
+    this.pumpIn(0);
+  }
+
+  private pumpIn(waitMs: number): void {
+    // The worker's tick pumps every lane, so a long wait needs no timer.
+    if (waitMs > 2000 || this.closed) return;
+    const at = performance.now() + waitMs;
+    if (this.alarm && this.alarm.at <= at + 1) return;
+    clearTimeout(this.alarm?.timer);
+    const timer = setTimeout(() => {
+      this.alarm = null;
+      this.pump();
+    }, Math.ceil(waitMs));
+    this.alarm = { at, timer };
+  }
+}

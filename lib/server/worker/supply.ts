@@ -1,0 +1,183 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CatalogEndpoint } from '@/lib/server/catalog/entries';
+import { sql, transaction } from '@/lib/server/platform/database';
+import type { ClaimedRow } from '@/lib/server/queue/claim-jobs';
+import { dropPending } from '@/lib/server/queue/drop-pending';
+import { type Job, newClaim, type Seat } from '@/lib/server/queue/job';
+import { releaseClaims } from '@/lib/server/queue/release-claims';
+import { FIRST_ATTEMPTS, RETRIES } from '@/lib/server/queue/tracks';
+import { Holdings } from './holdings';
+import type { LaneTools } from './lane-tools';
+import { openJob, rawBody } from './open-job';
+import type { Track } from './track';
+import { transformJob } from './transform-job';
+
+const DROP_BATCH = 2000;
+const BACK_OFF_MS = 100;
+
+/** What a supply needs of the lane that it fills. */
+export interface Supplied {
+  readonly endpoint: CatalogEndpoint;
+  readonly epoch: number;
+  /** Whether a job that has just become ready may still be sent. */
+  wants: (track: Track) => boolean;
+  onTransformError: (track: Track) => void;
+  pump: () => void;
+}
+
+/** Moves one endpoint's deliveries between the queue and its lane's tracks. It sends nothing. */
+export class Supply {
+  readonly holdings: Holdings;
+
+  constructor(
+    private readonly tools: LaneTools,
+    private readonly lane: Supplied,
+  ) {
+    this.holdings = new Holdings(tools.memory);
+  }
+
+  /** Keeps room for a delivery that intake stores already claimed. */
+  seat(track: Track, claim: number, bytes: number): Seat {
+    const { endpoint } = this.lane;
+    track.incoming++;
+    this.holdings.hold(claim, bytes);
+    return {
+      fill: (job) => {
+        track.incoming--;
+        if (job) this.take(track, job, endpoint);
+        this.holdings.free(claim, bytes);
+        this.lane.pump();
+      },
+    };
+  }
+
+  claim(track: Track, max_rows: number): void {
+    const { endpoint, epoch } = this.lane;
+    const claim = newClaim();
+    this.holdings.hold(claim);
+    this.fetch(track, async () => {
+      const now = this.tools.services.clock.now();
+      const { rows, next_due_at } = await this.tools.claims
+        .add({
+          endpoint_id: endpoint.id,
+          epoch,
+          revision: endpoint.revision,
+          track: track.id,
+          claim,
+          // Only a retry has to wait, so a clock that goes back cannot hold up a first attempt.
+          due_by: track.id === FIRST_ATTEMPTS ? 'infinity' : now,
+          max_rows,
+          max_bytes: this.holdings.freeBytes,
+        })
+        .then((result) => {
+          for (const row of result.rows) this.takeRow(track, row, endpoint);
+          return result;
+        })
+        .finally(() => this.holdings.free(claim));
+      if (next_due_at) track.noteDue(track.id === FIRST_ATTEMPTS ? 0 : next_due_at.getTime());
+      if (rows.length === 0 && next_due_at && (next_due_at <= now || track.id === FIRST_ATTEMPTS)) {
+        // Work is due and was refused, so this lane's endpoint or lease is out of date.
+        await Promise.all([this.tools.services.catalog.refresh(), sleep(BACK_OFF_MS)]);
+      }
+    });
+  }
+
+  /** A disabled endpoint drops deliveries as they come due, and a deleted one drops them all. */
+  drop(track: Track): void {
+    const { db, clock } = this.tools.services;
+    const { id, status } = this.lane.endpoint;
+    this.fetch(track, async () => {
+      const now = clock.now();
+      const inTrack = sql`q.endpoint_id = ${id}::uuid AND q.track = ${track.id}::uuid AND q.claim IS NULL`;
+      const due = sql`(q.track <> ${RETRIES}::uuid OR q.due_at <= ${now})
+        AND (SELECT standing FROM endpoints WHERE id = ${id}::uuid) = 'disabled'`;
+      const drop =
+        status === 'deleted'
+          ? ({ where: inTrack, reason: 'endpoint_deleted' } as const)
+          : ({ where: sql`${inTrack} AND ${due}`, reason: 'endpoint_disabled' } as const);
+      const dropped = await this.tools.inTurn(() =>
+        transaction(db, (tx) => dropPending(tx, { ...drop, limit: DROP_BATCH, now })),
+      );
+      if (dropped.length === DROP_BATCH) track.noteDue(0);
+    });
+  }
+
+  /** Puts a track's ready jobs back in the queue. */
+  async giveBack(track: Track): Promise<void> {
+    await this.release(
+      track,
+      track.ready.splice(0).map(({ job }) => job),
+    );
+  }
+
+  /** Call it once for each job that left a track's `ready`. */
+  free(job: Job): void {
+    this.holdings.free(job.claim, job.request.body.length);
+  }
+
+  private async release(track: Track, jobs: Job[]): Promise<void> {
+    if (jobs.length === 0) return;
+    await releaseClaims(this.tools.services.hot, jobs).catch((err: unknown) => this.warn(err));
+    for (const job of jobs) this.free(job);
+    track.noteDue(0);
+    this.lane.pump();
+  }
+
+  private fetch(track: Track, work: () => Promise<void>): void {
+    track.fetching = true;
+    track.dueAt = null;
+    void work()
+      // The next survey finds this track again.
+      .catch((err: unknown) => this.warn(err))
+      .finally(() => {
+        track.fetching = false;
+        this.lane.pump();
+      });
+  }
+
+  private takeRow(track: Track, row: ClaimedRow, endpoint: CatalogEndpoint): void {
+    let job: Job | null = null;
+    try {
+      job = openJob(this.tools.services.keyring, row);
+    } catch (err) {
+      this.tools.services.log.error(
+        { err, delivery_id: row.delivery_id },
+        'A stored payload cannot be decrypted',
+      );
+    }
+    if (job) return this.take(track, job, endpoint);
+    this.holdings.hold(row.claim);
+    void this.tools.drops
+      .add({ job: row })
+      .catch((err: unknown) => this.warn(err))
+      .finally(() => this.holdings.free(row.claim));
+  }
+
+  /** `endpoint` is what the job was claimed under. If that has changed since, the job goes back. */
+  private take(track: Track, job: Job, endpoint: CatalogEndpoint): void {
+    this.holdings.hold(job.claim, job.request.body.length);
+    const isWanted = (): boolean => this.lane.endpoint === endpoint && this.lane.wants(track);
+    if (!isWanted()) return void this.release(track, [job]);
+    if (job.frozen || endpoint.transform === null)
+      return void track.ready.push({ job, body: job.frozen ?? rawBody(job) });
+
+    track.incoming++;
+    void transformJob(this.tools, endpoint, endpoint.transform, job)
+      .catch((err: unknown) => this.warn(err))
+      .then(async (body) => {
+        track.incoming--;
+        if (typeof body === 'object' && isWanted()) track.ready.push({ job, body });
+        else if (typeof body === 'string') this.free(job);
+        else await this.release(track, [job]);
+        if (body === 'dropped') this.lane.onTransformError(track);
+        this.lane.pump();
+      });
+  }
+
+  private warn(err: unknown): undefined {
+    this.tools.services.log.warn(
+      { err, endpoint_id: this.lane.endpoint.id },
+      'The queue could not be read or written',
+    );
+  }
+}
