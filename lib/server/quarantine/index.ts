@@ -1,0 +1,4 @@
+export { decideQuarantine, decideQuarantineEntry } from './decide';
+export { listQuarantine } from './quarantine-view';
+export { reassignQuarantine, reassignQuarantineEntry } from './reassign';
+export { reverifySource } from './reverify-source';

@@ -1,0 +1,60 @@
+import type { HeldBackReason } from '@/lib/domain/delivery';
+import { liveDeliveryId } from '@/lib/domain/ids';
+import { attemptBudget } from '@/lib/domain/ladder';
+import type { Context } from '@/lib/server/access/use-case';
+import { endpointsFor, indexedEnvelope, withBodyKey } from '@/lib/server/intake/arrival';
+import type { Queries } from '@/lib/server/platform/database';
+import type { Prisma } from '@/lib/server/platform/generated/client';
+import type { Reinspected } from './inspect-refused';
+
+/**
+ * Lets refused events in. Each takes its key and gets deliveries that start as dropped, so that they leave through
+ * a selection. One whose key is held by another event is a repeat of it, and gets none.
+ */
+export async function letIn(
+  { catalog }: Context,
+  tx: Queries,
+  refused: Reinspected[],
+  dropped_reason: HeldBackReason,
+): Promise<void> {
+  const deliveries: Prisma.DeliveryCreateManyInput[] = [];
+  for (const { event, inspection } of refused) {
+    const { id: event_id, source_id, tenant, received_at } = event;
+    // A large body is parsed only once it is known to be authentic, so the envelope is taken again.
+    const envelope = withBodyKey(indexedEnvelope(inspection.envelope), event.payload_sha256);
+    const isRepeat =
+      (await tx.event.count({ where: { event_key: envelope.event_key, key_scope: source_id } })) > 0;
+    const { endpoints, unrouted } =
+      isRepeat || inspection.handshake
+        ? { endpoints: [], unrouted: null }
+        : endpointsFor(catalog, event, envelope.type, inspection.field);
+    await tx.event.update({
+      where: { id: event_id },
+      data: {
+        ...envelope,
+        key_scope: isRepeat ? null : source_id,
+        unrouted_reason: unrouted,
+        signature_result: dropped_reason === 'reverified' ? 'valid' : event.signature_result,
+      },
+      select: { id: true },
+    });
+    for (const [index, endpoint] of endpoints.entries()) {
+      const plan = {
+        id: liveDeliveryId(event_id, index + 1),
+        endpoint_id: endpoint.id,
+        max_attempts: attemptBudget(endpoint.retry_schedule),
+      };
+      deliveries.push({
+        ...plan,
+        event_id,
+        source_id,
+        tenant,
+        received_at,
+        type: envelope.type,
+        status: 'dropped',
+        dropped_reason,
+      });
+    }
+  }
+  await tx.delivery.createMany({ data: deliveries });
+}

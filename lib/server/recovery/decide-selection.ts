@@ -1,0 +1,45 @@
+import { toPublicId } from '@/lib/domain/ids';
+import { Refusal } from '@/lib/domain/refusal';
+import type { Context, InputOf, OutputOf, UseCase } from '@/lib/server/access/use-case';
+import { findSelection, lockSelection, requireDigest, requireFresh, selectionView } from './selection-view';
+
+function decide(
+  context: Context,
+  { id, digest, comment }: InputOf<'approveSelection'>,
+  status: 'approved' | 'rejected',
+): Promise<OutputOf<'getSelection'>> {
+  return context.change(async (tx, record) => {
+    const { actor, now } = context;
+    const selection = await lockSelection(tx, actor, id);
+    if (selection.requested_by === actor.name) {
+      throw new Refusal('self_approval', 'You made this selection, so another approver must decide on it.');
+    }
+    requireDigest(selection, digest);
+    if (selection.status === status && selection.decided_by === actor.name)
+      return selectionView(context, selection);
+    // An approval can still be taken back until it is executed.
+    if (selection.status === 'executed' || selection.status === 'rejected' || selection.status === status) {
+      throw new Refusal('conflict', `This selection has already been ${selection.status}.`);
+    }
+    if (status === 'approved' || selection.status === 'expired') requireFresh(selection, now);
+
+    await tx.selection.update({
+      where: { id },
+      data: { status, decided_by: actor.name, decided_at: now, comment: comment ?? null },
+    });
+    const { tenants, incident, count, kind } = selection;
+    record({
+      target: toPublicId('sel', id),
+      tenants,
+      incident,
+      reason: comment,
+      details: { kind, count, digest },
+    });
+    return selectionView(context, await findSelection(tx, actor, id));
+  });
+}
+
+export const approveSelection: UseCase<'approveSelection'> = (context, input) =>
+  decide(context, input, 'approved');
+export const rejectSelection: UseCase<'rejectSelection'> = (context, input) =>
+  decide(context, input, 'rejected');

@@ -1,0 +1,15 @@
+export { acceptEndpointChange } from './accept-change';
+export { confirmCanary, redrawCanary } from './canary-controls';
+export { cancelRun } from './cancel-run';
+export { createSelection } from './create-selection';
+export { approveSelection, rejectSelection } from './decide-selection';
+export { listRunEntities } from './list-run-entities';
+export { pauseRun, resumeRun } from './pause-run';
+export { getSelectionDiff } from './rebuild-preview';
+export { retryDelivery } from './retry-delivery';
+export { getRun, listRuns } from './run-view';
+export { getSelectionIds, listSelectionItems } from './selection-items';
+export { getSelection, listSelections } from './selection-view';
+export { reconcileRun, reviewRun } from './sign-off-run';
+export { startRun } from './start-run';
+export { tuneRun } from './tune-run';

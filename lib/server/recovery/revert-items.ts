@@ -1,0 +1,56 @@
+import { type Queries, sql } from '@/lib/server/platform/database';
+import { dropPending } from '@/lib/server/queue/drop-pending';
+import { RETRIES } from '@/lib/server/queue/tracks';
+import type { ShareState } from './load-share';
+
+type Reverted = Pick<ShareState, 'run_id' | 'selection_id' | 'kind'>;
+
+/** The log keeps the run's attempts; the state, budget and provenance go back. */
+async function restoreRecovered(tx: Queries, { selection_id }: Reverted, ids: string[]): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE deliveries d
+    SET (status, dropped_reason, attempts, max_attempts, provenance, run_id) = (
+      SELECT status, dropped_reason, attempts, max_attempts, provenance, run_id FROM jsonb_populate_record(d, item.prior)
+    )
+    FROM selection_items item
+    WHERE d.id = ANY(${ids}::uuid[]) AND item.delivery_id = d.id AND item.selection_id = ${selection_id}::uuid`;
+}
+
+/**
+ * A linked delivery that was never tried gives its place back, and a pending one that it displaced goes on.
+ * One that was tried may have arrived, so what it superseded stays superseded.
+ */
+async function unlink(tx: Queries, ids: string[], now: Date): Promise<void> {
+  await tx.$executeRaw`
+    WITH untried AS (
+      UPDATE deliveries SET superseded_by = replay_of WHERE id = ANY(${ids}::uuid[]) AND last_attempt_no = 0 RETURNING id
+    ), restored AS (
+      UPDATE deliveries earlier
+      SET superseded_by = NULL,
+          status = CASE WHEN displaced THEN 'pending' ELSE status END,
+          dropped_reason = CASE WHEN displaced THEN NULL ELSE dropped_reason END
+      FROM untried CROSS JOIN LATERAL (
+        SELECT id, dropped_reason = 'superseded' AND run_id IS NULL AS displaced FROM deliveries
+        WHERE id BETWEEN first_in_lineage(untried.id) AND untried.id AND superseded_by = untried.id OFFSET 0
+      ) lineage
+      WHERE earlier.id = lineage.id
+      RETURNING earlier.id, earlier.endpoint_id, earlier.event_id, lineage.displaced
+    )
+    INSERT INTO queue (delivery_id, endpoint_id, track, due_at, size)
+    SELECT id, endpoint_id, ${RETRIES}::uuid, ${now}, (SELECT payload_size FROM events WHERE id = restored.event_id)
+    FROM restored WHERE displaced`;
+}
+
+/** Takes a cancelled run's items out of the queue, but for those in flight, and puts them back as they were. */
+export async function revertItems(
+  tx: Queries,
+  run: Reverted,
+  endpointIds: string[],
+  now: Date,
+): Promise<number> {
+  const where = sql`q.endpoint_id = ANY(${endpointIds}::uuid[]) AND q.track = ${run.run_id}::uuid AND q.claim IS NULL`;
+  const ids = await dropPending(tx, { where, reason: 'run_cancelled', now });
+  if (ids.length === 0) return 0;
+  await (run.kind === 'recover' ? restoreRecovered(tx, run, ids) : unlink(tx, ids, now));
+  return ids.length;
+}

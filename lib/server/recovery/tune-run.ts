@@ -1,0 +1,16 @@
+import type { UseCase } from '@/lib/server/access/use-case';
+import { controlRun, requireGoing } from './control-run';
+import { checkRates } from './start-run';
+
+export const tuneRun: UseCase<'tuneRun'> = (context, { id, reason, breaker, ...rates }) =>
+  controlRun(context, { id, reason }, async (tx, run) => {
+    requireGoing(run);
+    // Whoever sets only a rate means that rate, so the climb ends.
+    const { max_rate_per_second = rates.rate_per_second === undefined ? run.max_rate_per_second : null } =
+      rates;
+    const rate_per_second =
+      rates.rate_per_second ?? Math.min(run.rate_per_second, max_rate_per_second ?? Infinity);
+    checkRates(rate_per_second, max_rate_per_second);
+    await tx.run.update({ where: { id }, data: { rate_per_second, max_rate_per_second, ...breaker } });
+    return { rate_per_second, max_rate_per_second, breaker };
+  });
