@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { lazily } from '@/lib/cli/lazily';
+import { collect, duration } from '@/lib/cli/options';
+import { ROLES } from '@/lib/domain/roles';
+
+const ROLE_HELP = `repeat for each: ${ROLES.join(', ')}`;
+const TENANT_HELP = 'limit it to this tenant; repeat for each';
+
+/** The commands that run on the host, against the database. */
+export function addHostCommands(program: Command): void {
+  program.commandsGroup('On the host, against the database:');
+  program
+    .command('serve')
+    .description('serve the console, the API and intake on one port, and deliver')
+    .option('--no-worker', 'leave delivering to `reprise worker`')
+    .action(lazily(() => import('./serve')));
+  program
+    .command('worker')
+    .description('deliver only; run as many as needed')
+    .action(lazily(() => import('./worker')));
+  program
+    .command('demo')
+    .description('serve from a scratch directory, with a live example incident')
+    .action(lazily(() => import('./demo')));
+  program
+    .command('drill')
+    .description('rehearse four recoveries against a scratch Reprise')
+    .action(lazily(() => import('./drill')));
+
+  program
+    .command('member')
+    .description('manage members')
+    .command('add <email>')
+    .description('add a member; without a password, print their invitation link')
+    .requiredOption('--role <role>', ROLE_HELP, collect)
+    .option('--tenant <tenant>', TENANT_HELP, collect)
+    .option('--password-stdin', 'read their password from standard input')
+    .action(lazily(() => import('./member-add')));
+
+  program
+    .command('key')
+    .description('manage API keys')
+    .command('create')
+    .description("make a key with some of a member's roles")
+    .requiredOption('--member <email>', 'its owner')
+    .requiredOption('--role <role>', ROLE_HELP, collect)
+    .option('--name <name>', 'what it is for')
+    .option('--tenant <tenant>', TENANT_HELP, collect)
+    .option('--endpoint <id>', 'let it report outcomes only for this endpoint; repeat for each', collect)
+    .option('--incident <ticket>', 'let it recover only under this incident')
+    .option('--expires <duration>', 'such as 8h; by default 90d, or 8h with --incident', duration)
+    .action(lazily(() => import('./key-create')));
+
+  program
+    .command('audit')
+    .description('check the audit trail')
+    .command('verify')
+    .description('check the whole chain, and name the first entry that is wrong')
+    .action(lazily(() => import('./audit-verify')));
+}

@@ -1,0 +1,13 @@
+import { type OutputOptions, printResult } from '@/lib/cli/output';
+import { startReprise } from '@/lib/server/main';
+import { CODE_VERSION } from '@/lib/server/platform/code-version';
+import { readConfig } from '@/lib/server/platform/config';
+import { untilStopped } from './until-stopped';
+
+export async function run(options: OutputOptions): Promise<void> {
+  const stopped = untilStopped();
+  const { stop } = await startReprise(readConfig(process.env), { worker: true });
+  printResult(options, { code_version: CODE_VERSION }, `A Reprise worker (${CODE_VERSION}) is delivering.`);
+  await stopped;
+  await stop();
+}

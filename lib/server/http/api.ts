@@ -1,0 +1,110 @@
+import type { IncomingMessage } from 'node:http';
+import { type Context, Hono } from 'hono';
+import { fromQuery } from '@/lib/contracts/query';
+import { type Download, type Page, type Route, takesBody } from '@/lib/contracts/route';
+import { API_BASE, ROUTE_NAMES, type RouteName, routes } from '@/lib/contracts/routes';
+import { Refusal } from '@/lib/domain/refusal';
+import { type Actor, may, STRANGER } from '@/lib/server/access/actor';
+import { execute } from '@/lib/server/access/use-case';
+import type { Services } from '@/lib/server/services';
+import { type Answer, Answers } from './answer';
+import { identify } from './identify';
+import { openApiDocument } from './openapi';
+import type { BodyReader } from './read-body';
+import { USE_CASES } from './use-cases';
+
+/** `incoming` is missing when the console calls in process, which it does only to read. */
+export type Api = Hono<{ Bindings: { incoming?: IncomingMessage } }>;
+type Call = Context<{ Bindings: { incoming?: IncomingMessage } }>;
+
+const MIB = 1024 * 1024;
+
+/** A selection may list a million ids. */
+function bodyLimit(name: RouteName, actor: Actor): number {
+  return name === 'createSelection' && may(actor, 'recovery.operate') ? 64 * MIB : 8 * MIB;
+}
+
+function parseJson(body: Buffer): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = body.length === 0 ? {} : JSON.parse(new TextDecoder().decode(body));
+  } catch {
+    throw new Refusal('invalid_request', 'The body is not valid JSON.');
+  }
+  if (typeof value === 'object' && value !== null && !Array.isArray(value))
+    return value as Record<string, unknown>;
+  throw new Refusal('invalid_request', 'The body must be a JSON object.');
+}
+
+export function toResponse({ body, ...init }: Answer): Response {
+  return new Response(body, init);
+}
+
+function downloadResponse({ contentType, filename, body }: Download): Response {
+  const disposition =
+    filename === null ? 'inline' : `attachment; filename="${filename.replace(/[^\w.-]/g, '_')}"`;
+  return new Response(body, {
+    headers: { 'content-type': contentType, 'content-disposition': disposition, 'cache-control': 'no-store' },
+  });
+}
+
+async function run<Name extends RouteName>(
+  services: Services,
+  bodies: BodyReader,
+  name: Name,
+  call: Call,
+): Promise<unknown> {
+  const { req } = call;
+  const route: Route = routes[name];
+  const caller = { method: route.method, header: (header: string) => req.header(header) };
+  const actor = route.permission === 'public' ? STRANGER : await identify(services, caller);
+  const query = fromQuery(new URL(req.url).searchParams, route.input);
+  const withInput = (input: Record<string, unknown>): Promise<unknown> =>
+    execute(services, USE_CASES[name], { name, actor, input: { ...input, ...req.param() } });
+  if (!takesBody(route)) return withInput(query);
+
+  const [misplaced] = Object.keys(query);
+  if (misplaced)
+    throw new Refusal(
+      'invalid_request',
+      `This call takes a JSON body and no query, but ${misplaced.slice(0, 100)} is in the query.`,
+    );
+  const { incoming } = call.env;
+  if (!incoming) throw new Error('The console can only read in process.');
+  return bodies.with(incoming, bodyLimit(name, actor), (body) => withInput(parseJson(body)));
+}
+
+/** Serves the route table. Nothing under `/api/v1` is added any other way, so every operation has a permission. */
+export function createApi(services: Services, bodies: BodyReader): Api {
+  const api: Api = new Hono();
+  for (const name of ROUTE_NAMES) {
+    const route: Route = routes[name];
+    api.on(route.method, API_BASE + route.path.replace(/\{(\w+)\}/g, ':$1'), async (call) => {
+      const answers = new Answers(services);
+      try {
+        const output = await run(services, bodies, name, call);
+        if (route.answer === 'file') return downloadResponse(output as Download);
+        if (route.answer === 'data') return toResponse(answers.data(route.status ?? 200, output));
+        const { items, next_cursor } = output as Page<unknown>;
+        return toResponse(answers.data(200, items, { next_cursor }));
+      } catch (error) {
+        return toResponse(answers.error(error));
+      }
+    });
+  }
+  let document: object | undefined;
+  api.get(`${API_BASE}/openapi.json`, (call) =>
+    call.json((document ??= openApiDocument(services.config.publicUrl))),
+  );
+  api.get('/healthz', async (call) => {
+    await services.hot.query('SELECT 1');
+    return call.json({ status: 'ok' });
+  });
+  api.notFound(({ req }) =>
+    toResponse(
+      new Answers(services).error(new Refusal('not_found', `The API has no ${req.method} at this path.`)),
+    ),
+  );
+  api.onError((error) => toResponse(new Answers(services).error(error)));
+  return api;
+}

@@ -1,0 +1,104 @@
+import { EventEmitter } from 'node:events';
+import { StrangerTally } from './audit/stranger-tally';
+import { Catalog } from './catalog/catalog';
+import { startServer } from './http/server';
+import { EventStore } from './intake/event-store';
+import { RefusedStore } from './intake/refused-store';
+import { Sender } from './outbound/sender';
+import { createSandbox } from './outbound/transform/sandbox';
+import type { Config } from './platform/config';
+import { openPlatform, type PlatformOverrides } from './platform/platform';
+import { repeat } from './platform/repeat';
+import { SignalListener } from './platform/signals';
+import { signalledHandOver } from './queue/work-signals';
+import type { CoreServices, Services } from './services';
+import { JobRunner } from './worker/job-runner';
+import { Worker } from './worker/worker';
+
+/** What this process does. With none of them it only opens the database, as a host command needs. */
+export interface StartOptions extends PlatformOverrides {
+  /** Intake and the API. */
+  http?: boolean;
+  console?: boolean;
+  /** Delivery and the background jobs. */
+  worker?: boolean;
+  /** How often a worker looks for work that no signal told it of. */
+  surveyMs?: number;
+}
+
+export interface Reprise {
+  services: Services;
+  jobs: JobRunner;
+  /** Stops taking requests, lets what is under way finish, and closes the database. */
+  stop: () => Promise<void>;
+}
+
+type Cleanup = (() => Promise<void>)[];
+
+const STRANGER_FLUSH_MS = 60_000;
+
+async function wire(config: Config, options: StartOptions, cleanup: Cleanup): Promise<Omit<Reprise, 'stop'>> {
+  const platform = await openPlatform(config, cleanup, options);
+  const { log } = platform;
+  const core: CoreServices = {
+    ...platform,
+    catalog: new Catalog(platform),
+    sender: new Sender(config),
+    sandbox: createSandbox(),
+    strangers: new StrangerTally(platform),
+    telemetry: new EventEmitter(),
+  };
+  cleanup.push(
+    () => core.sender.close(),
+    () => core.sandbox.close(),
+  );
+  const otherWorkers = signalledHandOver(platform);
+  const worker = options.worker ? new Worker(core, otherWorkers) : null;
+  const services = {
+    ...core,
+    eventStore: new EventStore(platform, worker ?? otherWorkers),
+    refusedStore: new RefusedStore(platform),
+  };
+  const jobs = new JobRunner(services);
+  cleanup.push(() => jobs.stop());
+  if (!options.http && !worker) return { services, jobs };
+
+  const signals = new SignalListener(platform.databaseUrl, log, (signal) => {
+    if (signal.kind !== 'configuration') worker?.onSignal(signal);
+    else
+      core.catalog
+        .refresh()
+        .catch((err: unknown) => log.warn({ err }, 'The configuration could not be read'));
+  });
+  await signals.start();
+  cleanup.push(() => signals.stop());
+  await core.catalog.refresh();
+  if (worker) {
+    cleanup.push(() => worker.stop());
+    await worker.start(options.surveyMs ?? 1000);
+    jobs.start();
+  }
+  if (options.http) {
+    const flushing = repeat('sum-strangers', STRANGER_FLUSH_MS, log, () => core.strangers.flush());
+    cleanup.push(() => flushing.stop().then(() => core.strangers.flush()));
+    cleanup.push(await startServer(services, { withConsole: options.console ?? false }));
+  }
+  return { services, jobs };
+}
+
+/** Undoes the start in reverse. A step that fails does not keep the later ones from running. */
+async function unwind(cleanup: Cleanup): Promise<void> {
+  const errors: unknown[] = [];
+  for (const step of cleanup.splice(0).reverse()) await step().catch((error: unknown) => errors.push(error));
+  if (errors.length > 0) throw errors[0];
+}
+
+export async function startReprise(config: Config, options: StartOptions): Promise<Reprise> {
+  const cleanup: Cleanup = [];
+  try {
+    return { ...(await wire(config, options, cleanup)), stop: () => unwind(cleanup) };
+  } catch (error) {
+    await unwind(cleanup).catch(() => undefined);
+    throw error;
+  }
+}
