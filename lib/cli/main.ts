@@ -1,5 +1,7 @@
 import { Command } from 'commander';
 import { version } from '@/package.json';
+import { addApiCommands } from './api/commands';
+import { addEvidenceCommands } from './evidence/commands';
 import { addHostCommands } from './host/commands';
 import { printNotice } from './output';
 
@@ -12,6 +14,8 @@ const program = new Command('reprise')
   .description('A self-hosted webhook gateway and recovery console')
   .version(version);
 addHostCommands(program);
+addApiCommands(program);
+addEvidenceCommands(program);
 addJsonOption(program);
 
 try {

@@ -4,6 +4,16 @@ import { auditRoutes } from './audit';
 import { deliveryRoutes } from './deliveries';
 import { endpointRoutes } from './endpoints';
 import { eventRoutes } from './events';
+import { explorerRoutes } from './explorer';
+import { overviewRoutes } from './overview';
+import { alertsRoutes } from './alerts';
+import { incidentsRoutes } from './incidents';
+import { evidenceRoutes } from './evidence';
+import { sealsRoutes } from './seals';
+import { retentionRoutes } from './retention';
+import { erasureRoutes } from './erasure';
+import { grantsRoutes } from './grants';
+import { importsRoutes } from './imports';
 import { outcomeRoutes } from './outcomes';
 import { policyRoutes } from './policy';
 import { quarantineRoutes } from './quarantine';
@@ -24,6 +34,16 @@ export const ROUTE_GROUPS = {
   Runs: runRoutes,
   Access: accessRoutes,
   Audit: auditRoutes,
+  Explorer: explorerRoutes,
+  Overview: overviewRoutes,
+  Alerts: alertsRoutes,
+  Incidents: incidentsRoutes,
+  Evidence: evidenceRoutes,
+  Seals: sealsRoutes,
+  Retention: retentionRoutes,
+  Erasure: erasureRoutes,
+  Grants: grantsRoutes,
+  Imports: importsRoutes,
   Policy: policyRoutes,
 };
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { type Context, Hono } from 'hono';
 import { fromQuery } from '@/lib/contracts/query';
-import { type Download, type Page, type Route, takesBody } from '@/lib/contracts/route';
+import { type Download, type Page, pathFields, type Route, takesBody } from '@/lib/contracts/route';
 import { API_BASE, ROUTE_NAMES, type RouteName, routes } from '@/lib/contracts/routes';
 import { Refusal } from '@/lib/domain/refusal';
 import { type Actor, may, STRANGER } from '@/lib/server/access/actor';
@@ -77,7 +77,9 @@ async function run<Name extends RouteName>(
 /** Serves the route table. Nothing under `/api/v1` is added any other way, so every operation has a permission. */
 export function createApi(services: Services, bodies: BodyReader): Api {
   const api: Api = new Hono();
-  for (const name of ROUTE_NAMES) {
+  // Fixed paths go first, so that `/deliveries/counts` is never read as an id.
+  const fieldsInPath = (name: RouteName): number => pathFields(routes[name]).length;
+  for (const name of ROUTE_NAMES.toSorted((a, b) => fieldsInPath(a) - fieldsInPath(b))) {
     const route: Route = routes[name];
     api.on(route.method, API_BASE + route.path.replace(/\{(\w+)\}/g, ':$1'), async (call) => {
       const answers = new Answers(services);

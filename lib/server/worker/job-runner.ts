@@ -1,8 +1,9 @@
 import pg from 'pg';
 import pLimit from 'p-limit';
+import type { BackgroundJob } from '@/lib/server/platform/background-job';
 import { repeat, type Repeating } from '@/lib/server/platform/repeat';
 import type { Services } from '@/lib/server/services';
-import { type BackgroundJob, type JobName, SCHEDULE } from './schedule';
+import { type JobName, SCHEDULE } from './schedule';
 
 const JOB_NAMES = Object.keys(SCHEDULE) as JobName[];
 const LOCK_KEY = `hashtextextended('reprise:job:' || $1, 0)`;

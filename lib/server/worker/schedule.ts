@@ -1,16 +1,15 @@
 import { foldDeliveryCounts } from '@/lib/server/deliveries/rollups';
 import { disableFailingEndpoints } from '@/lib/server/endpoints/disable-endpoint';
 import { forgetLapsedAccess } from '@/lib/server/members/forget-lapsed-access';
+import { OVERVIEW_JOBS } from '@/lib/server/overview/jobs';
+import { ALERTS_JOBS } from '@/lib/server/alerts/jobs';
+import { SEALS_JOBS } from '@/lib/server/seals/jobs';
+import { RETENTION_JOBS } from '@/lib/server/retention/jobs';
+import { ERASURE_JOBS } from '@/lib/server/erasure/jobs';
+import { IMPORTS_JOBS } from '@/lib/server/imports/jobs';
 import { expireSelections } from '@/lib/server/recovery/expire-selections';
 import { foldTallies } from '@/lib/server/recovery/tallies';
-import type { Services } from '@/lib/server/services';
-
-/** Work that one worker at a time does. It keeps its progress in the database, so any run may be cut short. */
-export interface BackgroundJob {
-  everyMs: number;
-  /** A long one looks at `stopping` between its batches. */
-  run: (services: Services, stopping: AbortSignal) => Promise<void>;
-}
+import type { BackgroundJob } from '@/lib/server/platform/background-job';
 
 export const SCHEDULE = {
   'disable-failing-endpoints': { everyMs: 1000, run: disableFailingEndpoints },
@@ -18,6 +17,12 @@ export const SCHEDULE = {
   'fold-item-tallies': { everyMs: 2000, run: ({ db }) => foldTallies(db) },
   'expire-selections': { everyMs: 60_000, run: expireSelections },
   'forget-lapsed-access': { everyMs: 3_600_000, run: forgetLapsedAccess },
+  ...OVERVIEW_JOBS,
+  ...ALERTS_JOBS,
+  ...SEALS_JOBS,
+  ...RETENTION_JOBS,
+  ...ERASURE_JOBS,
+  ...IMPORTS_JOBS,
 } satisfies Record<string, BackgroundJob>;
 
 export type JobName = keyof typeof SCHEDULE;

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addEvidenceCommands(program: Command): void {
+  program.helpCommand(true);
+}
