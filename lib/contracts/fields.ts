@@ -51,6 +51,9 @@ export const dottedPath = text(200).regex(
   /^[^.]+(\.[^.]+)*$/,
   'must be a dotted path, such as data.object.id',
 );
+export const fieldName = z
+  .string()
+  .regex(/^[a-z][a-z0-9_]{0,49}$/, 'must be a lower-case name, such as email');
 export const digest = z
   .string()
   .max(200)

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DELIVERY_STATUSES, DROPPED_REASONS, ERROR_CLASSES, PROVENANCES } from '@/lib/domain/delivery';
-import { anyOf, count, id, instant, tenant } from './fields';
+import { anyOf, count, fieldName, id, instant, tenant } from './fields';
 
 /** A type or key as a provider wrote it, which may be any text at all. */
 export const outsideText = z.string().min(1, 'must not be empty').max(16_384);
@@ -20,6 +20,8 @@ export const deliveryFilter = z.strictObject({
   event_id: id('evt').optional(),
   event_key: outsideText.optional(),
   entity_key: outsideText.optional(),
+  field: fieldName.optional().describe('A search field that a source declares. It needs `value`.'),
+  value: outsideText.optional().describe("That field's exact value."),
   run_id: id('run').optional(),
   transform_version: count
     .max(2 ** 31 - 1)

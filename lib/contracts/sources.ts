@@ -3,6 +3,7 @@ import {
   count,
   dottedPath,
   email,
+  fieldName,
   id,
   instant,
   name,
@@ -24,6 +25,20 @@ const envelopePaths = z.object({
   occurred_at_path: dottedPath.nullable(),
 });
 
+export const searchFields = z
+  .record(fieldName, dottedPath)
+  .refine((fields) => Object.keys(fields).length <= 10, 'must be at most 10 fields');
+
+const privacy = {
+  redaction_paths: z
+    .array(dottedPath)
+    .max(100)
+    .describe('Masked in the viewer and never indexed. `*` stands for any key or index.'),
+  search_fields: searchFields.describe(
+    'Name → path. Their values can be searched for, through keyed hashes.',
+  ),
+};
+
 const refusals = z.object({
   kind: z.enum(['expired', 'invalid']),
   total: count.describe('Every refused request, repeats included.'),
@@ -44,6 +59,8 @@ export const source = envelopePaths.extend({
   tolerance_seconds: z.number(),
   retention_class: z.string(),
   previous_secret_expires_at: instant.nullable(),
+  ...privacy,
+  indexing: z.boolean().describe('Earlier events are still being hashed for a new search field.'),
   refusals: z.array(refusals),
   created_at: instant,
 });
@@ -55,6 +72,7 @@ const optional = envelopePaths
   .extend({
     tenant,
     owner: email,
+    ...privacy,
     retention_class: text(100),
     hmac: hmacSettings.nullable(),
     tolerance_seconds: z.number().int().min(1).max(86_400),

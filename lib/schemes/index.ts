@@ -1,5 +1,5 @@
 export { withoutCredentials } from './credentials';
-export { payloadFields } from './payload';
+export { payloadFields } from './fields';
 export { generateSecret, secretProblem } from './secrets';
 export { createSigner, createTestRequest, type TestRequestOptions } from './signer';
 export { createSourceReader } from './source-reader';

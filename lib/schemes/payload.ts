@@ -85,11 +85,3 @@ export function readPayload(request: InboundRequest, forms: Scheme['forms']): Pa
 
   return { at, text: (...path) => at(path) || null };
 }
-
-/** Reads dotted paths of a JSON body that came through no scheme. */
-export function payloadFields(
-  request: Pick<InboundRequest, 'headers' | 'body'>,
-): (path: string) => string | null {
-  const payload = readPayload({ ...request, method: 'POST', url: '' }, undefined);
-  return (path) => payload.at(path.split('.'));
-}

@@ -1,3 +1,4 @@
+import { isRedacted } from '@/lib/domain/redaction';
 import { withoutCredentials } from './credentials';
 import { readPayload, isForm, type Payload } from './payload';
 import { schemeFor } from './registry';
@@ -39,10 +40,17 @@ function compileEnvelope(paths: EnvelopePaths): (found: Findings, payload: Paylo
   });
 }
 
+function without(payload: Payload, redacted: readonly string[][]): Payload {
+  if (redacted.length === 0) return payload;
+  const at: Payload['at'] = (path) => (isRedacted(path, redacted) ? null : payload.at(path));
+  return { at, text: (...path) => at(path) || null };
+}
+
 export function createSourceReader(settings: ReceivingSettings): SourceReader {
   const scheme = schemeFor(settings);
   const authenticator = scheme.authenticator(settings.secrets);
   const envelopeOf = compileEnvelope(settings);
+  const redacted = settings.redaction_paths?.map((path) => path.split('.')) ?? [];
 
   const inspect: SourceReader['inspect'] = (request, now) => {
     const proof = authenticator.verify(request);
@@ -53,9 +61,11 @@ export function createSourceReader(settings: ReceivingSettings): SourceReader {
     const signingSecret = (): string =>
       settings.secrets.find((secret) => scheme.authenticator([secret]).verify(request).authentic) ?? '';
 
+    const indexable = without(payload, redacted);
+
     return {
       verdict,
-      envelope: envelopeOf(scheme.read(request.headers, payload, request), payload),
+      envelope: envelopeOf(scheme.read(request.headers, indexable, request), indexable),
       handshake: scheme.handshake?.(payload, verdict, signingSecret) ?? null,
       acknowledgement: (isForm(request.headers['content-type']) && scheme.formAcknowledgement) || null,
       field: (path) => payload.at(path.split('.')),

@@ -32,6 +32,8 @@ export interface EnvelopePaths {
 
 export interface ReceivingSettings extends SigningSettings, EnvelopePaths {
   tolerance_seconds: number;
+  /** Nothing at or under these dotted paths gets into the envelope. */
+  redaction_paths?: readonly string[];
 }
 
 /** A `cause` is shown to people and never quotes the request. */

@@ -8,8 +8,10 @@ import { openCode } from '@/lib/server/outbound/transform-event';
 import type { Endpoint, Prisma, Source } from '@/lib/server/platform/generated/client';
 import type { Keyring } from '@/lib/server/platform/keyring';
 import { withSecrets } from '@/lib/server/platform/secrets';
+import { searchFields } from '@/lib/contracts/sources';
 
 export interface CatalogSource extends Source {
+  search_fields: Record<string, string>;
   readerAt: (now: Date) => SourceReader;
 }
 
@@ -17,6 +19,7 @@ export function catalogSource(keyring: Keyring, source: Source): CatalogSource {
   const hmac = hmacSettings.nullable().parse(source.hmac);
   return {
     ...source,
+    search_fields: searchFields.parse(source.search_fields),
     readerAt: withSecrets(keyring, source, (secrets) => createSourceReader({ ...source, hmac, secrets })),
   };
 }

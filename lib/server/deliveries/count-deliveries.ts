@@ -9,14 +9,14 @@ import { countedRows, isRolledUp, NO_DELIVERIES, rolledUpRows, SUMS } from './ro
 /** Just past the largest selection, so that any count that could become a dry run is exact. */
 export const COUNT_CAP = 1_000_001;
 
-export const countDeliveries: UseCase<'countDeliveries'> = async ({ db, actor }, input) => {
-  const filter = scopeFilter(actor, input);
+export const countDeliveries: UseCase<'countDeliveries'> = async (context, input) => {
+  const filter = scopeFilter(context, input);
   const rolledUp = isRolledUp(filter);
   const rows = rolledUp
     ? rolledUpRows(filter)
     : sql`${countedRows(filterCondition(filter))} LIMIT ${COUNT_CAP}`;
   const [sums = NO_DELIVERIES] = await boundedQuery<StatusCounts>(
-    db,
+    context.db,
     sql`SELECT ${SUMS} FROM (${rows}) counted`,
   );
   const counts = { ...NO_DELIVERIES };

@@ -6,14 +6,26 @@ import type { Actor } from '@/lib/server/access/actor';
 import { invalidField } from '@/lib/server/access/parse-input';
 import { DEFAULT_TENANT, visibleTenants } from '@/lib/server/access/tenancy';
 import { joinSql, type Sql, sql } from '@/lib/server/platform/database';
+import { searchHash } from '@/lib/server/intake/declared-fields';
+import type { Keyring } from '@/lib/server/platform/keyring';
 
 declare const scoped: unique symbol;
 
 /** A filter that has been through `scopeFilter`. Nothing else can be turned into SQL. */
 export type ScopedFilter = ParsedFilter & { [scoped]: true };
 
+const HASHED_VALUE = /^hash:[0-9a-f]{32}$/;
+
+/** A searched-for value is private, so only its hash is kept, in a form that can be searched for again. */
+function hashedValue(keyring: Keyring, { field, value }: ParsedFilter): string | undefined {
+  if (field === undefined && value === undefined) return undefined;
+  if (field === undefined) throw invalidField('field', 'is required with value.');
+  if (value === undefined) throw invalidField('value', 'is required with field.');
+  return HASHED_VALUE.test(value) ? value : `hash:${searchHash(keyring, field, value).toString('hex')}`;
+}
+
 /** Spells outside text as it was stored. */
-export function storableFilter(filter: ParsedFilter): ParsedFilter {
+export function storableFilter(keyring: Keyring, filter: ParsedFilter): ParsedFilter {
   const { type, failure_class, event_key, entity_key, from, to } = filter;
   if (from && to && from > to) throw invalidField('to', 'must not be before from.');
   return {
@@ -22,13 +34,17 @@ export function storableFilter(filter: ParsedFilter): ParsedFilter {
     failure_class: failure_class?.map(indexedLabel),
     event_key: event_key && indexedKey(event_key),
     entity_key: entity_key && indexedKey(entity_key),
+    value: hashedValue(keyring, filter),
   };
 }
 
 /** Narrows a filter to the actor's tenants. */
-export function scopeFilter(actor: Actor, filter: ParsedFilter): ScopedFilter {
+export function scopeFilter(
+  { actor, keyring }: { actor: Actor; keyring: Keyring },
+  filter: ParsedFilter,
+): ScopedFilter {
   return {
-    ...storableFilter(filter),
+    ...storableFilter(keyring, filter),
     tenant: visibleTenants(actor, filter.tenant) ?? undefined,
   } as ScopedFilter;
 }
@@ -100,6 +116,10 @@ export function filterCondition(filter: ScopedFilter): Sql {
       sql`d.id BETWEEN ${event_id}::uuid AND ${deliveriesOfEvent(event_id).lte}::uuid AND d.event_id = ${event_id}::uuid`,
     event_key && ofEvents(sql`e.event_key = ${event_key}`),
     entity_key && ofEvents(sql`e.entity_key = ${entity_key}`),
+    filter.value &&
+      ofEvents(
+        sql`e.id IN (SELECT event_id FROM search_hashes WHERE hash = decode(${filter.value.slice(-32)}, 'hex'))`,
+      ),
     run_id &&
       sql`d.id IN (
         SELECT sent_delivery_id FROM selection_items

@@ -10,6 +10,7 @@ import { eventView } from '@/lib/server/events/event-view';
 import { sql } from '@/lib/server/platform/database';
 import type { ContentKind } from '@/lib/server/platform/generated/enums';
 import { openContent } from '@/lib/server/platform/private-bytes';
+import { redactorFor } from '@/lib/server/events/redactor-for';
 import { type DeliveryRow, deliveryRows, deliveryView } from './delivery-rows';
 import { attemptsOf, replaysOf } from './delivery-story';
 import { loadBodies } from './load-bodies';
@@ -17,6 +18,9 @@ import { loadBodies } from './load-bodies';
 type Detail = OutputOf<'getDelivery'>;
 
 async function withPrivateParts({ db, keyring }: Context, detail: Detail): Promise<Detail> {
+  const bodies = (await loadBodies(db, keyring, [detail])).get(detail.id);
+  if (!bodies) return detail;
+  const { derived } = await redactorFor(db, detail.event, bodies.raw);
   const contents = await db.deliveryContent.findMany({
     where: { delivery_id: detail.id, kind: { not: 'body' } },
   });
@@ -24,20 +28,18 @@ async function withPrivateParts({ db, keyring }: Context, detail: Detail): Promi
     const content = contents.find((row) => row.kind === kind && row.part === part);
     return content && openContent(keyring, detail.event_id, kind, content.sealed);
   };
+  const shown = (bytes: Buffer | undefined): string | null => (bytes ? derived(bytes.toString()) : null);
   return {
     ...detail,
-    payload: (await loadBodies(db, keyring, [detail])).get(detail.id)?.sent.toString() ?? null,
-    transform_error: open('transform_error', 0)?.toString() ?? null,
+    payload: shown(bodies.sent),
+    transform_error: shown(open('transform_error', 0)),
     outcome_detail:
-      detail.outcome &&
-      (open('outcome_detail', OUTCOME_RESULTS.indexOf(detail.outcome.result))?.toString() ?? null),
+      detail.outcome && shown(open('outcome_detail', OUTCOME_RESULTS.indexOf(detail.outcome.result))),
     attempts_log: detail.attempts_log.map((attempt) => {
-      const response = open('response', attempt.attempt_no);
-      return {
-        ...attempt,
-        response: response?.toString() ?? null,
-        response_base64: response?.toString('base64') ?? null,
-      };
+      const bytes = open('response', attempt.attempt_no);
+      const response = shown(bytes);
+      const isUnmasked = response === bytes?.toString();
+      return { ...attempt, response, response_base64: isUnmasked ? bytes.toString('base64') : null };
     }),
   };
 }

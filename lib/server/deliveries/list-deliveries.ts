@@ -20,18 +20,15 @@ function branchesOf(filter: ScopedFilter): ScopedFilter[] {
   );
 }
 
-export const listDeliveries: UseCase<'listDeliveries'> = async (
-  { db, actor },
-  { limit, cursor, ...filter },
-) => {
+export const listDeliveries: UseCase<'listDeliveries'> = async (context, { limit, cursor, ...filter }) => {
   const before = idCursor({ limit, cursor });
   const page = sql`ORDER BY id DESC LIMIT ${limit + 1}`;
-  const branches = branchesOf(scopeFilter(actor, filter)).map(
+  const branches = branchesOf(scopeFilter(context, filter)).map(
     (branch) =>
       sql`(SELECT * FROM deliveries d WHERE ${filterCondition(branch)} ${before ? sql`AND d.id < ${before}::uuid` : noSql} ${page})`,
   );
   const rows = await boundedQuery<DeliveryRow>(
-    db,
+    context.db,
     deliveryRows(sql`SELECT * FROM (${joinSql(branches, ' UNION ALL ')}) merged ${page}`),
   );
   return toIdPage(rows.map(deliveryView), { limit });

@@ -44,7 +44,7 @@ export function shownUrl({ actor, keyring }: Pick<Context, 'actor' | 'keyring'>,
 }
 
 export async function endpointViews(context: Context, endpoints: FullEndpoint[]): Promise<EndpointView[]> {
-  const filter = scopeFilter(context.actor, { endpoint_id: endpoints.map(({ id }) => id) });
+  const filter = scopeFilter(context, { endpoint_id: endpoints.map(({ id }) => id) });
   const sums = await context.db.$queryRaw<(StatusCounts & { endpoint_id: string })[]>`
     SELECT endpoint_id, ${SUMS} FROM (${rolledUpRows(filter)}) counted GROUP BY 1`;
   const counts = new Map(sums.map((row) => [row.endpoint_id, row]));

@@ -5,6 +5,7 @@ import { openCode, sealCode, transformEvent } from '@/lib/server/outbound/transf
 import type { Queries } from '@/lib/server/platform/database';
 import type { Endpoint } from '@/lib/server/platform/generated/client';
 import { numberCursor, toPage } from '@/lib/server/platform/paging';
+import { redactorFor, transformPreview } from '@/lib/server/events/redactor-for';
 import { findEndpoint } from './endpoint-view';
 
 /** Makes a new version, unless the code is the same. Null or empty code removes the transform. */
@@ -63,8 +64,5 @@ export const previewTransform: UseCase<'previewTransform'> = async (
     payload: request.body,
     event: transformEvent(event),
   });
-  const before = request.body.toString();
-  return result.ok
-    ? { event_id, before, after: result.body.toString(), error: null }
-    : { event_id, before, after: null, error: result.message };
+  return transformPreview(event_id, await redactorFor(context.db, event, request.body), request.body, result);
 };

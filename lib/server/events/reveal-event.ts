@@ -5,6 +5,7 @@ import { recordPayloadView } from '@/lib/server/audit/record-payload-view';
 import type { Event } from '@/lib/server/platform/generated/client';
 import { openRequest, type StoredRequest } from '@/lib/server/platform/private-bytes';
 import { findEvent } from './event-view';
+import { redactorFor } from './redactor-for';
 
 /** Decrypts an event's request for a payload reader, once the view is on the record. */
 export async function revealEvent(
@@ -36,6 +37,6 @@ export const getEventPayload: UseCase<'getEventPayload'> = async (context, input
 };
 
 export const getEventRequest: UseCase<'getEventRequest'> = async (context, input) => {
-  const { request } = await revealEvent(context, input);
-  return { headers: request.headers, payload: request.body.toString() };
+  const { event, request } = await revealEvent(context, input);
+  return { headers: request.headers, payload: (await redactorFor(context.db, event, request.body)).payload };
 };

@@ -10,6 +10,7 @@ import type { CatalogEndpoint } from '@/lib/server/catalog/entries';
 import { sha256 } from '@/lib/server/platform/digests';
 import type { Keyring } from '@/lib/server/platform/keyring';
 import { sealRequest, type StoredRequest } from '@/lib/server/platform/private-bytes';
+import { searchHashes } from './declared-fields';
 
 /** The envelope as it is stored. */
 export interface IndexedEnvelope extends Envelope {
@@ -35,6 +36,7 @@ export interface Arrival {
   event: NewEvent;
   request: StoredRequest;
   sealed: Buffer<ArrayBuffer>;
+  searchHashes: Buffer<ArrayBuffer>[];
   endpoints: CatalogEndpoint[];
   /** Set when its deliveries start as dropped. */
   heldBack: HeldBackReason | null;
@@ -48,6 +50,7 @@ export interface Origin {
   /** Where its key has to be unique. */
   key_scope: string;
   retention_class: string;
+  search_fields: Record<string, string>;
 }
 
 export function indexedEnvelope(envelope: Envelope): IndexedEnvelope {
@@ -121,6 +124,7 @@ export function prepareArrival(
     event,
     request,
     sealed: sealRequest(keyring, id, request),
+    searchHashes: searchHashes(keyring, origin.search_fields, field),
     endpoints,
     heldBack,
     version: catalog.version,

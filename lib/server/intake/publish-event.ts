@@ -58,6 +58,7 @@ export function publishEvent(
         source_id: null,
         key_scope: idempotencyKey ? tenantScope(tenant) : '',
         retention_class: 'standard',
+        search_fields: {},
       },
       request: { ...request, headers },
       envelope: {
@@ -68,7 +69,7 @@ export function publishEvent(
         sequence: input.sequence ?? null,
         occurred_at: input.occurred_at ?? null,
       },
-      field: payloadFields(request),
+      field: payloadFields(null, { ...request, url: request.target }),
       signature_result: 'published',
       now,
     });

@@ -18,8 +18,8 @@ export function sourcePath(sourceId: string): string {
   return `/in/${toPublicId('src', sourceId)}`;
 }
 
-export function originOf({ id, tenant, retention_class }: CatalogSource): Origin {
-  return { tenant, source_id: id, key_scope: id, retention_class };
+export function originOf({ id, tenant, retention_class, search_fields }: CatalogSource): Origin {
+  return { tenant, source_id: id, key_scope: id, retention_class, search_fields };
 }
 
 /** Before anything is refused the catalog is refreshed, as the source may be newer than this process's copy. */

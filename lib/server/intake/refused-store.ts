@@ -63,6 +63,11 @@ async function storeGroup(tx: Queries, last: Refused, group: Refused[]): Promise
   await tx.payload.createMany({
     data: kept.map(({ arrival }) => ({ event_id: arrival.event.id, sealed: arrival.sealed })),
   });
+  await tx.searchHash.createMany({
+    data: kept.flatMap(({ arrival }) =>
+      arrival.searchHashes.map((hash) => ({ event_id: arrival.event.id, hash })),
+    ),
+  });
   await tx.quarantineEntry.createMany({
     data: kept.map(({ arrival: { event, sealed }, source, kind, cause }) => ({
       ...newQuarantineEntry(`${kind}_signature`, source.owner, event.received_at),

@@ -54,6 +54,10 @@ const DELIVERY_COLUMNS = {
   claim: 'bigint',
 } as const;
 
+const HASH_COLUMNS = { event_id: 'uuid', hash: 'text' } as const;
+
+const FIRST_DELIVERY_PARAMETER = 6 + Object.keys(EVENT_COLUMNS).length;
+const FIRST_HASH_PARAMETER = FIRST_DELIVERY_PARAMETER + Object.keys(DELIVERY_COLUMNS).length;
 const EVENT_NAMES = Object.keys(EVENT_COLUMNS).join(', ');
 
 // One commit stores events, payloads, deliveries and queue rows, unless the catalog that routed them is stale.
@@ -74,8 +78,12 @@ const STORE = `
     INSERT INTO payloads (event_id, sealed)
     SELECT id, substring($3::bytea FROM ($4::int[])[ordinality] FOR ($5::int[])[ordinality])
     FROM arrival WHERE id NOT IN (SELECT id FROM repeated)
+  ), stored_hashes AS (
+    INSERT INTO search_hashes (event_id, hash)
+    SELECT event_id, decode(hash, 'hex') FROM ${unnestOf(HASH_COLUMNS, FIRST_HASH_PARAMETER)}
+    WHERE (SELECT fresh FROM catalog) AND event_id NOT IN (SELECT id FROM repeated)
   ), delivery AS (
-    SELECT * FROM ${unnestOf(DELIVERY_COLUMNS, 6 + Object.keys(EVENT_COLUMNS).length)}
+    SELECT * FROM ${unnestOf(DELIVERY_COLUMNS, FIRST_DELIVERY_PARAMETER)}
     WHERE (SELECT fresh FROM catalog) AND event_id NOT IN (SELECT id FROM repeated)
   ), stored_deliveries AS (
     INSERT INTO deliveries (id, event_id, endpoint_id, received_at, tenant, source_id, type, max_attempts, dropped_reason, status)
@@ -108,12 +116,16 @@ export async function storeEvents(
   deliveries: readonly NewDelivery[],
 ): Promise<StoreResult> {
   const events = arrivals.map(({ event }) => event);
+  const hashes = arrivals.flatMap(({ event, searchHashes }) =>
+    searchHashes.map((hash) => ({ event_id: event.id, hash: hash.toString('hex') })),
+  );
   const values = [
     version,
     Buffer.concat(events.map(({ payload_sha256 }) => payload_sha256)),
     ...packBytes(arrivals.map(({ sealed }) => sealed)),
     ...arrayParameters(EVENT_COLUMNS, events),
     ...arrayParameters(DELIVERY_COLUMNS, deliveries),
+    ...arrayParameters(HASH_COLUMNS, hashes),
   ];
   const { rows } = await hot.query<StoreResult>({ name: 'store-events', text: STORE, values });
   return rows[0] ?? { fresh: false, repeated: [] };

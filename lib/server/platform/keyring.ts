@@ -17,7 +17,10 @@ export class Keyring {
   private readonly keys = new Map<number, KeyObject>();
   private readonly newest = new Map<KeyPurpose, number>();
 
-  constructor(masterKey: KeyObject, rows: WrappedKey[]) {
+  constructor(
+    masterKey: KeyObject,
+    private readonly rows: WrappedKey[],
+  ) {
     for (const { id, purpose, wrapped } of rows) {
       this.keys.set(id, createSecretKey(unwrap(masterKey, wrapped, purpose)));
       this.newest.set(purpose, id);
@@ -26,6 +29,13 @@ export class Keyring {
 
   current(purpose: KeyPurpose): KeyObject {
     return this.key(this.newest.get(purpose) ?? 0);
+  }
+
+  /** Oldest first; the last is the one in use. */
+  all(purpose: KeyPurpose): { id: number; key: KeyObject; created_at: Date }[] {
+    return this.rows
+      .filter((row) => row.purpose === purpose)
+      .map(({ id, created_at }) => ({ id, created_at, key: this.key(id) }));
   }
 
   /** `context` names where the value is stored. Opening it needs the same one. */

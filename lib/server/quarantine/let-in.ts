@@ -5,6 +5,7 @@ import type { Context } from '@/lib/server/access/use-case';
 import { endpointsFor, indexedEnvelope, withBodyKey } from '@/lib/server/intake/arrival';
 import type { Queries } from '@/lib/server/platform/database';
 import type { Prisma } from '@/lib/server/platform/generated/client';
+import { searchHashes } from '@/lib/server/intake/declared-fields';
 import type { Reinspected } from './inspect-refused';
 
 /**
@@ -12,7 +13,7 @@ import type { Reinspected } from './inspect-refused';
  * a selection. One whose key is held by another event is a repeat of it, and gets none.
  */
 export async function letIn(
-  { catalog }: Context,
+  { catalog, keyring }: Context,
   tx: Queries,
   refused: Reinspected[],
   dropped_reason: HeldBackReason,
@@ -37,6 +38,15 @@ export async function letIn(
         signature_result: dropped_reason === 'reverified' ? 'valid' : event.signature_result,
       },
       select: { id: true },
+    });
+    const hashes = searchHashes(
+      keyring,
+      catalog.source(source_id ?? '')?.search_fields ?? {},
+      inspection.field,
+    );
+    await tx.searchHash.createMany({
+      data: hashes.map((hash) => ({ event_id, hash })),
+      skipDuplicates: true,
     });
     for (const [index, endpoint] of endpoints.entries()) {
       const plan = {

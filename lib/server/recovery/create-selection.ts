@@ -34,7 +34,7 @@ export async function makeSelection(
   const { actor, now } = context;
   const { kind, reason, stale = kind === 'rebuild' ? 'send' : 'quarantine' } = input;
   const incident = incidentFor(actor, input.incident);
-  const target = targetOf(actor, input);
+  const target = targetOf(context, input);
   const id = newId(now);
   const groups = await freezeItems(tx, {
     ...target,
@@ -69,7 +69,9 @@ export async function makeSelection(
     quarantined: await countQuarantined(tx, id),
   });
   const digest = await digestOfItems(tx, id);
-  const filter = input.filter ? z.encode(deliveryFilter, storableFilter(input.filter)) : null;
+  const filter = input.filter
+    ? z.encode(deliveryFilter, storableFilter(context.keyring, input.filter))
+    : null;
   const isOrdered = count > 0 && selected.every((group) => group.sequenced === group.count);
 
   await touchIncident(context, tx, incident, tenants);

@@ -7,6 +7,8 @@ import { loadBodies } from '@/lib/server/deliveries/load-bodies';
 import { openCode, transformEvent } from '@/lib/server/outbound/transform-event';
 import type { TransformResult } from '@/lib/server/outbound/transform/types';
 import { chunksBySize } from '@/lib/server/platform/chunks';
+import { redactorFor, transformPreview } from '@/lib/server/events/redactor-for';
+import type { Event } from '@/lib/server/platform/generated/client';
 import { findSelection, type FullSelection } from './selection-view';
 
 /** A larger selection is sampled evenly, and a slow transform is given only so long. */
@@ -15,7 +17,8 @@ const DIFFS = { items: 5, bytes: 1024 * 1024 };
 
 interface Comparison {
   delivery_id: string;
-  event_id: string;
+  event: Event;
+  raw: Buffer;
   before: Buffer;
   after: TransformResult;
 }
@@ -67,7 +70,7 @@ async function* compare(
             event: transformEvent(event),
           })
         : { ok: true, body: body.raw };
-      yield { delivery_id: id, event_id, before: body.sent, after };
+      yield { delivery_id: id, event, raw: body.raw, before: body.sent, after };
     }
   }
 }
@@ -97,12 +100,12 @@ export const getSelectionDiff: UseCase<'getSelectionDiff'> = async (context, { i
     if (differs && (sample.push(comparison) === DIFFS.items || comparison.before.length > DIFFS.bytes)) break;
   }
   const { tenants, incident } = selection;
-  const details = { event_ids: sample.map(({ event_id }) => toPublicId('evt', event_id)) };
+  const details = { event_ids: sample.map(({ event }) => toPublicId('evt', event.id)) };
   await recordPayloadView(context, { target: toPublicId('sel', id), tenants, incident, reason, details });
-  return sample.map(({ before, after, ...ids }) => ({
-    ...ids,
-    before: before.toString(),
-    after: after.ok ? after.body.toString() : null,
-    error: after.ok ? null : after.message,
-  }));
+  return Promise.all(
+    sample.map(async ({ delivery_id, event, raw, before, after }) => ({
+      delivery_id,
+      ...transformPreview(event.id, await redactorFor(context.db, event, raw), before, after),
+    })),
+  );
 };

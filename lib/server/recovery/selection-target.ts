@@ -3,7 +3,7 @@ import { MAX_SELECTION_COUNT } from '@/lib/domain/recovery';
 import type { Actor } from '@/lib/server/access/actor';
 import { invalidField } from '@/lib/server/access/parse-input';
 import { tenantCondition } from '@/lib/server/access/tenancy';
-import type { InputOf } from '@/lib/server/access/use-case';
+import type { Context, InputOf } from '@/lib/server/access/use-case';
 import { filterCondition, scopeFilter } from '@/lib/server/deliveries/filter-sql';
 import { type Queries, type Sql, sql } from '@/lib/server/platform/database';
 import { IN_STATE_FOR } from './eligibility';
@@ -39,17 +39,17 @@ function targetOfIds(actor: Actor, given: string[], maxCount: number): Target {
 
 /** What a selection is made from: explicit ids, or a filter with its `max_count`. */
 export function targetOf(
-  actor: Actor,
+  context: Context,
   { kind, delivery_ids, filter, max_count }: InputOf<'createSelection'>,
 ): Target {
   if (delivery_ids && filter) throw invalidField('filter', 'cannot be given together with delivery_ids.');
-  if (delivery_ids) return targetOfIds(actor, delivery_ids, max_count ?? MAX_SELECTION_COUNT);
+  if (delivery_ids) return targetOfIds(context.actor, delivery_ids, max_count ?? MAX_SELECTION_COUNT);
   if (!filter) throw invalidField('filter', 'or delivery_ids is required.');
   if (max_count === undefined) throw invalidField('max_count', 'is required with a filter.');
   // A filter that names no state means those that this kind sends; it does not count all history as left out.
   const inState = filter.status && kind === 'recover' ? sql`true` : IN_STATE_FOR[kind];
   return {
-    matching: sql`${filterCondition(scopeFilter(actor, filter))} AND ${inState}`,
+    matching: sql`${filterCondition(scopeFilter(context, filter))} AND ${inState}`,
     maxCount: max_count,
     unknownIds: () => Promise.resolve([]),
   };

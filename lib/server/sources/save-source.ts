@@ -8,7 +8,8 @@ import { checkSigning } from '@/lib/server/outbound/check-signing';
 import { nullableJson, type Queries } from '@/lib/server/platform/database';
 import { currentSecret, replacedSecret, sealSecret } from '@/lib/server/platform/secrets';
 import { currentPolicy } from '@/lib/server/policy/current-policy';
-import { findSource, sourceView, WITH_REFUSALS } from './source-view';
+import { scheduleBackfill } from './search-backfill';
+import { findSource, sourceView, WITH_PARTS } from './source-view';
 
 async function checkReferences(
   tx: Queries,
@@ -33,6 +34,7 @@ export const createSource: UseCase<'createSource'> = (context, { secret, hmac = 
     const source = await tx.source.create({
       data: {
         owner: actor.name,
+        redaction_paths: [],
         ...fields,
         id,
         tenant,
@@ -40,7 +42,7 @@ export const createSource: UseCase<'createSource'> = (context, { secret, hmac = 
         sealed_secret: sealSecret(keyring, id, secret),
         created_at: now,
       },
-      ...WITH_REFUSALS,
+      ...WITH_PARTS,
     });
     record({ target: toPublicId('src', id), tenants: [tenant], details: fields });
     return sourceView(context, source);
@@ -68,10 +70,11 @@ export const updateSource: UseCase<'updateSource'> = (context, { id, secret, ove
     const secrets =
       (secret ?? scheme !== before.scheme) &&
       replacedSecret(keyring, before, { secret: secret ?? oldSecret, overlapSeconds, now });
+    await scheduleBackfill(tx, before, changes.search_fields);
     const source = await tx.source.update({
       where: { id },
       data: { ...changes, ...secrets, hmac: nullableJson(hmac) },
-      ...WITH_REFUSALS,
+      ...WITH_PARTS,
     });
     const details = { ...changes, secret_changed: secret !== undefined };
     record({ target: toPublicId('src', id), tenants: [...new Set([before.tenant, tenant])], details });
@@ -84,7 +87,7 @@ export const deleteSource: UseCase<'deleteSource'> = (context, { id }) =>
     const source = await tx.source.update({
       where: { id },
       data: { deleted_at: context.now },
-      ...WITH_REFUSALS,
+      ...WITH_PARTS,
     });
     record({ target: toPublicId('src', id), tenants: [tenant], details: { name } });
     return sourceView(context, source);

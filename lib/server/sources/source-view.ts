@@ -5,18 +5,21 @@ import { tenantsOf } from '@/lib/server/access/tenancy';
 import type { Context, OutputOf, UseCase } from '@/lib/server/access/use-case';
 import { sourcePath } from '@/lib/server/intake/receive-webhook';
 import type { Queries } from '@/lib/server/platform/database';
-import type { Source, SourceRefusals } from '@/lib/server/platform/generated/client';
+import type { Prisma } from '@/lib/server/platform/generated/client';
 import { newestFirst, toIdPage } from '@/lib/server/platform/paging';
+import { searchFields } from '@/lib/contracts/sources';
 
-export const WITH_REFUSALS = { include: { refusals: true } } as const;
+export const WITH_PARTS = { include: { refusals: true, backfill: true } } as const;
 
-type FullSource = Source & { refusals: SourceRefusals[] };
+type FullSource = Prisma.SourceGetPayload<typeof WITH_PARTS>;
 
 export function sourceView({ config }: Context, source: FullSource): OutputOf<'getSource'> {
   return {
     ...source,
     url: config.publicUrl + sourcePath(source.id),
     hmac: hmacSettings.nullable().parse(source.hmac),
+    search_fields: searchFields.parse(source.search_fields),
+    indexing: source.backfill !== null,
     refusals: source.refusals.map((kind) => ({
       ...kind,
       total: Number(kind.total),
@@ -27,7 +30,7 @@ export function sourceView({ config }: Context, source: FullSource): OutputOf<'g
 
 export async function findSource(db: Queries, actor: Actor, id: string): Promise<FullSource> {
   return found(
-    await db.source.findFirst({ where: { id, deleted_at: null, ...tenantsOf(actor) }, ...WITH_REFUSALS }),
+    await db.source.findFirst({ where: { id, deleted_at: null, ...tenantsOf(actor) }, ...WITH_PARTS }),
     'source',
   );
 }
@@ -40,7 +43,7 @@ export const listSources: UseCase<'listSources'> = async (context, { tenant, ...
     deleted_at: null,
     ...tenantsOf(context.actor, tenant === undefined ? undefined : [tenant]),
   };
-  const sources = await context.db.source.findMany({ ...newestFirst(paging, where), ...WITH_REFUSALS });
+  const sources = await context.db.source.findMany({ ...newestFirst(paging, where), ...WITH_PARTS });
   return toIdPage(
     sources.map((source) => sourceView(context, source)),
     paging,

@@ -10,11 +10,13 @@ import { IMPORTS_JOBS } from '@/lib/server/imports/jobs';
 import { expireSelections } from '@/lib/server/recovery/expire-selections';
 import { foldTallies } from '@/lib/server/recovery/tallies';
 import type { BackgroundJob } from '@/lib/server/platform/background-job';
+import { backfillSearchFields } from '@/lib/server/sources/search-backfill';
 
 export const SCHEDULE = {
   'disable-failing-endpoints': { everyMs: 1000, run: disableFailingEndpoints },
   'fold-delivery-counts': { everyMs: 2000, run: ({ db }) => foldDeliveryCounts(db) },
   'fold-item-tallies': { everyMs: 2000, run: ({ db }) => foldTallies(db) },
+  'backfill-search-fields': { everyMs: 5000, run: backfillSearchFields },
   'expire-selections': { everyMs: 60_000, run: expireSelections },
   'forget-lapsed-access': { everyMs: 3_600_000, run: forgetLapsedAccess },
   ...OVERVIEW_JOBS,

@@ -126,10 +126,26 @@ CREATE TABLE "sources" (
     "entity_path" TEXT,
     "sequence_path" TEXT,
     "occurred_at_path" TEXT,
+    "redaction_paths" TEXT[] NOT NULL,
+    "search_fields" JSONB NOT NULL DEFAULT '{}',
     "created_at" TIMESTAMPTZ(3) NOT NULL,
     "deleted_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "sources_pkey" PRIMARY KEY ("id")
+);
+
+CREATE TABLE "search_backfills" (
+    "source_id" UUID NOT NULL,
+    "before_id" UUID NOT NULL,
+
+    CONSTRAINT "search_backfills_pkey" PRIMARY KEY ("source_id")
+);
+
+CREATE TABLE "search_hashes" (
+    "event_id" UUID NOT NULL,
+    "hash" BYTEA NOT NULL,
+
+    CONSTRAINT "search_hashes_pkey" PRIMARY KEY ("event_id","hash")
 );
 
 CREATE TABLE "source_refusals" (
@@ -591,6 +607,7 @@ CREATE INDEX "audit_entries_action_seq_idx" ON "audit_entries"("action", "seq");
 CREATE INDEX "audit_entries_target_seq_idx" ON "audit_entries"("target", "seq");
 CREATE INDEX "audit_entries_incident_seq_idx" ON "audit_entries"("incident", "seq") WHERE (incident IS NOT NULL);
 CREATE INDEX "audit_entries_payload_access_idx" ON "audit_entries"("seq") WHERE (payload_access);
+CREATE INDEX "search_hashes_hash_event_id_idx" ON "search_hashes"("hash", "event_id");
 CREATE INDEX "sources_revision_idx" ON "sources"("revision");
 CREATE INDEX "endpoints_revision_idx" ON "endpoints"("revision");
 CREATE INDEX "endpoints_tenant_id_idx" ON "endpoints"("tenant", "id");
@@ -647,3 +664,4 @@ ALTER TABLE "run_shares" ADD CONSTRAINT "run_shares_endpoint_id_fkey" FOREIGN KE
 ALTER TABLE "run_shares" ADD CONSTRAINT "run_shares_url_id_fkey" FOREIGN KEY ("url_id") REFERENCES "endpoint_urls"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 ALTER TABLE "dead_letters" ADD CONSTRAINT "dead_letters_endpoint_id_fkey" FOREIGN KEY ("endpoint_id") REFERENCES "endpoints"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 ALTER TABLE "dead_letter_annotations" ADD CONSTRAINT "dead_letter_annotations_dead_letter_id_fkey" FOREIGN KEY ("dead_letter_id") REFERENCES "dead_letters"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "search_backfills" ADD CONSTRAINT "search_backfills_source_id_fkey" FOREIGN KEY ("source_id") REFERENCES "sources"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -1,0 +1,31 @@
+import { type Redactor, redactor } from '@/lib/domain/redaction';
+import type { Queries } from '@/lib/server/platform/database';
+import type { Event } from '@/lib/server/platform/generated/client';
+import type { OutputOf } from '@/lib/server/access/use-case';
+import type { TransformResult } from '@/lib/server/outbound/transform/types';
+
+/** Everything that the API shows as text goes through this. Only the download of the raw bytes does not. */
+export async function redactorFor(
+  db: Queries,
+  { source_id, content_type }: Pick<Event, 'source_id' | 'content_type'>,
+  raw: Buffer,
+): Promise<Redactor> {
+  const source = source_id
+    ? await db.source.findUnique({ where: { id: source_id }, select: { redaction_paths: true } })
+    : null;
+  return redactor(raw.toString(), content_type, source?.redaction_paths ?? []);
+}
+
+export function transformPreview(
+  event_id: string,
+  { derived }: Redactor,
+  before: Buffer,
+  after: TransformResult,
+): OutputOf<'previewTransform'> {
+  return {
+    event_id,
+    before: derived(before.toString()),
+    after: after.ok ? derived(after.body.toString()) : null,
+    error: after.ok ? null : derived(after.message),
+  };
+}
