@@ -2,6 +2,8 @@
 export default {
   distDir: process.env.REPRISE_CONSOLE_DIR ?? '.next',
   poweredByHeader: false,
+  // So that a visitor comes back from signing in to the very address that they asked for.
+  skipProxyUrlNormalize: true,
   devIndicators: false,
   images: { unoptimized: true },
   turbopack: { root: import.meta.dirname },

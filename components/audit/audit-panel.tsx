@@ -27,7 +27,7 @@ export function AuditPanel({ entry, onClose }: { entry: AuditEntry; onClose: () 
           <StatusBadge status={entry.decision} />
         </Definition>
         <Definition term="Target">
-          <AuditTarget target={entry.target} />
+          <AuditTarget entry={entry} full />
         </Definition>
         <Definition term="Incident">{entry.incident && <IncidentLink ticket={entry.incident} />}</Definition>
         <Definition term="Reason">{entry.reason}</Definition>

@@ -65,7 +65,7 @@ export function AuditTable({
       wrap: true,
       cell: (entry) => <Deed entry={entry} onOpen={() => void setOpenSeq(entry.seq)} />,
     },
-    { name: 'To', width: 'w-44', from: 'xl', cell: ({ target }) => <AuditTarget target={target} /> },
+    { name: 'To', width: 'w-44', from: 'xl', cell: (entry) => <AuditTarget entry={entry} /> },
     {
       name: 'Incident',
       width: 'w-24',

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { shortId } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
+import type { AuditEntry } from '@/lib/contracts/audit';
 
 const PAGES = new Map([
   ['src', 'sources'],
@@ -11,14 +12,22 @@ const PAGES = new Map([
   ['run', 'runs'],
 ]);
 
-export function AuditTarget({ target }: { target: string | null }): ReactNode {
+/** By the name that it had at the time, where the entry recorded one. */
+export function AuditTarget({
+  entry: { target, details },
+  full = false,
+}: {
+  entry: AuditEntry;
+  full?: boolean;
+}): ReactNode {
   const prefix = /^([a-z]+)_[0-9a-f]{32}$/.exec(target ?? '')?.[1];
   if (!target || !prefix) return <span className="text-muted">{target ?? '–'}</span>;
+  const id = <code className="text-xs">{full ? target : shortId(target)}</code>;
   const page = PAGES.get(prefix);
-  if (!page) return <span className="font-mono text-xs text-muted">{shortId(target)}</span>;
+  if (!page) return <span className="text-muted">{id}</span>;
   return (
-    <Link href={`/${page}/${target}`} title={target} className="relative link font-mono text-xs">
-      {shortId(target)}
+    <Link href={`/${page}/${target}`} title={target} className="relative link">
+      {typeof details.name === 'string' && !full ? details.name : id}
     </Link>
   );
 }

@@ -36,7 +36,7 @@ export function ContentFilterField({ initial = [] }: { initial?: Conditions }): 
             <Input
               required
               aria-label={`Path of ${condition}`}
-              placeholder="data.currency"
+              placeholder="Path, e.g. data.currency"
               className="font-mono"
               value={row.path}
               onChange={(event) => change({ path: event.target.value })}
@@ -57,7 +57,7 @@ export function ContentFilterField({ initial = [] }: { initial?: Conditions }): 
               <Input
                 required
                 aria-label={`Values of ${condition}`}
-                placeholder="eur, usd"
+                placeholder="e.g. eur, usd"
                 className="font-mono"
                 value={row.typed ?? row.values?.join(', ') ?? ''}
                 onChange={(event) => change({ typed: event.target.value })}

@@ -25,10 +25,15 @@ export function EndpointFields({ endpoint, source }: { endpoint?: Endpoint; sour
     <>
       <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
         <Field name="name" label="Name">
-          <Input required maxLength={200} placeholder="billing" defaultValue={endpoint?.name} />
+          <Input required maxLength={200} placeholder="e.g. billing" defaultValue={endpoint?.name} />
         </Field>
         <Field name="tenant" label="Tenant">
-          <Input required value={tenant} onChange={(event) => setTenant(event.target.value)} />
+          <Input
+            required
+            readOnly={Boolean(endpoint)}
+            value={tenant}
+            onChange={(event) => setTenant(event.target.value)}
+          />
         </Field>
       </div>
       <Field
@@ -58,7 +63,7 @@ export function EndpointFields({ endpoint, source }: { endpoint?: Endpoint; sour
         >
           <Input
             className="font-mono"
-            placeholder="invoice.*, customer.created"
+            placeholder="e.g. invoice.*, customer.created"
             defaultValue={endpoint?.event_types.join(', ')}
           />
         </Field>

@@ -10,7 +10,9 @@ import { isFailing, TimeLeft } from './endpoint-health';
 /** What is wrong with an endpoint, since when, and what that does to its deliveries. */
 export function EndpointNotice({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { status, last_error, disables_at } = endpoint;
-  const lastError = last_error && <p>The last failure: {last_error}</p>;
+  const lastError = last_error && !endpoint.disabled_reason?.includes(last_error) && (
+    <p>The last failure: {last_error}</p>
+  );
   if (status === 'disabled') {
     return (
       <Callout

@@ -57,8 +57,10 @@ function Pacing({ endpoint }: { endpoint: Endpoint }): ReactNode {
   return (
     <Definitions>
       <Definition term="Retries">
-        {plural(attemptBudget(retry_schedule), 'attempt')}{' '}
-        <span className="text-muted">{formatSchedule(retry_schedule)}</span>
+        {plural(attemptBudget(retry_schedule), 'attempt')}
+        {retry_schedule.length > 0 && (
+          <span className="text-muted">, waiting {formatSchedule(retry_schedule)}</span>
+        )}
       </Definition>
       <Definition term="Timeout">{formatDuration(endpoint.timeout_ms)}</Definition>
       <Definition term="Concurrency">{formatCount(endpoint.max_concurrency)} at once</Definition>

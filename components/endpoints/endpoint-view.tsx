@@ -39,10 +39,12 @@ export function EndpointView({ id }: { id: string }): ReactNode {
             }
             actions={
               <>
-                <ProbeButton endpointId={id} />
-                <PauseDialog endpoint={endpoint} />
-                <FlushDialog endpoint={endpoint} />
-                <EditEndpoint endpoint={endpoint} />
+                <div className="flex gap-2 max-sm:[&_span>svg]:hidden">
+                  <ProbeButton endpointId={id} />
+                  <PauseDialog endpoint={endpoint} />
+                  <FlushDialog endpoint={endpoint} />
+                  <EditEndpoint endpoint={endpoint} />
+                </div>
                 <EndpointMenu endpoint={endpoint} />
               </>
             }

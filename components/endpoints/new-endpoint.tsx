@@ -3,15 +3,16 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { GatedButton } from '@/components/ui/gated-button';
 import { ShownOnce } from '@/components/ui/shown-once';
 import { useApiMutation } from '@/lib/client/hooks';
 import type { Source } from '@/lib/contracts/sources';
+import { describeProbe } from './describe-probe';
 import { EndpointFields } from './endpoint-fields';
 import { readEndpoint } from './read-endpoint';
-import { SavedNotes } from './saved-notes';
 
 export function NewEndpoint({ source }: { source?: Source }): ReactNode {
   const { data: created, mutateAsync: create, reset } = useApiMutation('createEndpoint', { inline: true });
@@ -33,10 +34,25 @@ export function NewEndpoint({ source }: { source?: Source }): ReactNode {
       </FormDialog>
       {created && (
         <Dialog open onOpenChange={reset} title={`${created.name} was created`}>
-          <SavedNotes
-            saved={created}
-            ifFailed="Its deliveries wait until a probe passes. If it checks signatures, give it the secret below and probe again."
-          />
+          {created.probe && (
+            <Callout
+              tone={created.probe.ok ? 'ok' : 'danger'}
+              title={`The probe ${created.probe.ok ? 'passed' : 'failed'}`}
+            >
+              <p>{describeProbe(created.probe)}</p>
+              {!created.probe.ok && (
+                <p>
+                  Deliveries wait until one passes. If the consumer checks signatures, give it the secret
+                  below and probe again.
+                </p>
+              )}
+            </Callout>
+          )}
+          {created.warnings.map((warning) => (
+            <Callout key={warning} tone="warn">
+              {warning}
+            </Callout>
+          ))}
           <ShownOnce label="Signing secret" value={created.secret}>
             The consumer checks each request’s signature with it.
           </ShownOnce>

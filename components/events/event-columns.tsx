@@ -9,11 +9,16 @@ import type { Event } from '@/lib/contracts/events';
 export const EVENT_COLUMNS: Column<Event>[] = [
   {
     name: 'Type',
-    cell: ({ id, type, unrouted_reason }) => (
+    cell: ({ id, type, unrouted_reason, signature_result }) => (
       <span className="flex items-center gap-2">
         <RowLink href={`/events/${id}`} className="truncate">
           {type}
         </RowLink>
+        {(signature_result === 'invalid' || signature_result === 'expired') && (
+          <span className="flex sm:hidden">
+            <StatusBadge status={signature_result} />
+          </span>
+        )}
         {unrouted_reason && (
           <Badge tone="warn" icon={RouteOff}>
             Unrouted
@@ -25,11 +30,12 @@ export const EVENT_COLUMNS: Column<Event>[] = [
   {
     name: 'Entity',
     from: 'xl',
-    width: 'w-44',
+    width: 'w-52',
     cell: ({ entity_key }) => <span className="font-mono text-xs text-muted">{entity_key ?? '–'}</span>,
   },
   {
     name: 'Signature',
+    from: 'sm',
     width: 'w-28',
     cell: ({ signature_result }) => <StatusBadge status={signature_result} />,
   },
@@ -42,9 +48,17 @@ export const EVENT_COLUMNS: Column<Event>[] = [
   },
   {
     name: 'Received',
-    width: 'w-44',
-    from: 'sm',
+    width: 'w-24 sm:w-44',
     align: 'right',
-    cell: ({ received_at }) => <Time value={received_at} />,
+    cell: ({ received_at }) => (
+      <>
+        <span className="max-sm:hidden">
+          <Time value={received_at} />
+        </span>
+        <span className="sm:hidden">
+          <Time value={received_at} relative />
+        </span>
+      </>
+    ),
   },
 ];

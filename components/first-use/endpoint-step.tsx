@@ -32,7 +32,7 @@ export function EndpointStep({
     >
       <div className="grid gap-4 sm:grid-cols-[1fr_2fr]">
         <Field name="name" label="Endpoint name">
-          <Input required maxLength={200} placeholder="billing" />
+          <Input required maxLength={200} placeholder="e.g. billing" />
         </Field>
         <Field name="url" label="URL">
           <Input type="url" required className="font-mono" placeholder="https://example.com/webhooks" />

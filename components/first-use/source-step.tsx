@@ -22,7 +22,7 @@ export function SourceStep(): ReactNode {
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field name="name" label="Source name">
-          <Input required maxLength={200} placeholder="Payments" />
+          <Input required maxLength={200} placeholder="e.g. Payments" />
         </Field>
         <SchemeField label="Provider" value={scheme} onChange={setScheme} />
       </div>

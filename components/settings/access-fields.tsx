@@ -64,7 +64,3 @@ export function readAccess(values: FormValues): Access {
   const tenants = values.list('tenants');
   return { roles, tenants: tenants.length > 0 ? tenants : null };
 }
-
-export function describeRoles(roles: readonly Role[]): string {
-  return roles.length === ROLES.length ? 'Every role' : roles.join(', ');
-}

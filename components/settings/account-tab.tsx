@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { NewPasswordField } from '@/components/auth/new-password-field';
+import { describeRoles } from '@/components/data/describe-roles';
 import { useMe } from '@/components/data/member';
 import { Definition, Definitions } from '@/components/ui/definitions';
 import { Field } from '@/components/ui/field';
@@ -9,7 +10,6 @@ import { Form, FormError, SubmitButton } from '@/components/ui/form';
 import { Input } from '@/components/ui/input';
 import { Card, Section } from '@/components/ui/page';
 import { useApiMutation } from '@/lib/client/hooks';
-import { describeRoles } from './access-fields';
 
 export function AccountTab(): ReactNode {
   const { email, roles, tenants } = useMe();

@@ -37,7 +37,8 @@ export function InviteMember(): ReactNode {
         <Dialog open onOpenChange={reset} title={`${invited.email} is invited`}>
           {invited.invitation_url && (
             <ShownOnce label="Invitation link" value={invited.invitation_url}>
-              Reprise sends no email, so pass it on yourself. It works once.
+              Reprise sends no email, so pass it on yourself. It works once; for a new one, revoke them and
+              invite them again.
             </ShownOnce>
           )}
           <DialogActions close="Done" />

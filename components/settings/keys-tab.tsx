@@ -3,6 +3,7 @@
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNow } from '@/components/data/clock';
+import { describeRoles } from '@/components/data/describe-roles';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -14,7 +15,6 @@ import type { Column } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import { useApiMutation, useApiPages } from '@/lib/client/hooks';
 import type { ApiKey } from '@/lib/contracts/access';
-import { describeRoles } from './access-fields';
 import { NewKey } from './new-key';
 
 function Expiry({ apiKey: { revoked_at, expires_at } }: { apiKey: ApiKey }): ReactNode {

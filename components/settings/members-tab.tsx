@@ -1,13 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { describeRoles } from '@/components/data/describe-roles';
 import { Section } from '@/components/ui/page';
 import { PagedTable } from '@/components/ui/paged-table';
 import { StatusBadge } from '@/components/ui/status-badge';
 import type { Column } from '@/components/ui/table';
 import { useApiPages } from '@/lib/client/hooks';
 import type { Member } from '@/lib/contracts/access';
-import { describeRoles } from './access-fields';
 import { InviteMember } from './invite-member';
 import { MemberMenu } from './member-menu';
 

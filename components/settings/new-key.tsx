@@ -51,7 +51,7 @@ export function NewKey(): ReactNode {
       >
         <div className="grid gap-4 sm:grid-cols-2">
           <Field name="name" label="Name">
-            <Input required maxLength={200} placeholder="Checkout service" />
+            <Input required maxLength={200} placeholder="e.g. Checkout service" />
           </Field>
           <Field name="expires_at" label="Expires in">
             <Select>

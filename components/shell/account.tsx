@@ -4,6 +4,7 @@ import { LogOut } from 'lucide-react';
 import { signOut } from 'next-auth/react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
+import { describeRoles } from '@/components/data/describe-roles';
 import { useMe } from '@/components/data/member';
 import { Button } from '@/components/ui/button';
 import { Tooltip } from '@/components/ui/tooltip';
@@ -26,8 +27,8 @@ export function Account(): ReactNode {
         <p className="truncate font-medium" title={email}>
           {email}
         </p>
-        <p className="truncate text-muted" title={roles.join(', ')}>
-          {roles.join(', ')}
+        <p className="truncate text-muted" title={describeRoles(roles)}>
+          {describeRoles(roles)}
         </p>
       </div>
       <Tooltip content="Sign out">

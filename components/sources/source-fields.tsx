@@ -24,7 +24,7 @@ export function SourceFields({ source }: { source?: Source }): ReactNode {
     <>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field name="name" label="Name">
-          <Input required maxLength={200} placeholder="Payments" defaultValue={source?.name} />
+          <Input required maxLength={200} placeholder="e.g. Payments" defaultValue={source?.name} />
         </Field>
         <SchemeField label="Provider" value={scheme} onChange={setScheme} />
       </div>
@@ -35,7 +35,7 @@ export function SourceFields({ source }: { source?: Source }): ReactNode {
           note="If the provider gives you one only once it has the URL, generate one now and replace it then."
         />
       )}
-      <Disclosure title="Envelope" summary="Where the id, type and order are in the body">
+      <Disclosure title="Envelope" summary="Id, type, entity, sequence">
         <p className="text-muted">
           Dotted paths into the body. An empty one means the provider’s usual place.
         </p>
@@ -47,7 +47,7 @@ export function SourceFields({ source }: { source?: Source }): ReactNode {
           ))}
         </div>
       </Disclosure>
-      <Disclosure title="More settings" summary="Tenant, owner, retention, clock tolerance">
+      <Disclosure title="More settings" summary="Tenant, owner, retention">
         <div className="grid gap-4 sm:grid-cols-2">
           <Field name="tenant" label="Tenant" hint="Its events reach only this tenant’s endpoints.">
             <Input required defaultValue={source?.tenant ?? me.tenants?.[0] ?? 'default'} />

@@ -19,7 +19,7 @@ export function SourceRefusals({ source }: { source: Source }): ReactNode {
       title="Re-verify quarantined events"
       description="Each is checked against the source’s current secrets, as of the time it arrived. Nothing is sent: those that pass wait for a selection."
       submit="Re-verify"
-      incident="optional"
+      incident="required"
       onSubmit={(given) => reverify.mutateAsync({ id: source.id, ...given })}
       trigger={<GatedButton permission="recovery.operate">Re-verify</GatedButton>}
     />

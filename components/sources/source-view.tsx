@@ -62,14 +62,14 @@ export function SourceView({ id }: { id: string }): ReactNode {
           <div className="space-y-3 empty:hidden">
             <SourceRefusals source={source} />
           </div>
-          <div className="grid gap-6 xl:grid-cols-[3fr_2fr]">
+          <div className="grid gap-6 *:flex *:flex-col xl:grid-cols-[3fr_2fr]">
             <Section title={`Connect ${SCHEME_GUIDES[source.scheme].label}`}>
-              <Card>
+              <Card className="flex-1">
                 <SourceSetup source={source} />
               </Card>
             </Section>
             <Section title="Settings">
-              <Card>
+              <Card className="flex-1">
                 <Settings source={source} />
               </Card>
             </Section>

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 /** Success is quiet: only its icon has a colour. */
 const TONES = {
   neutral: 'bg-subtle text-muted',
-  ok: 'text-muted [&_svg]:text-ok',
+  ok: 'text-muted in-[dd]:pl-0 [&_svg]:text-ok',
   accent: 'bg-accent-soft text-accent',
   warn: 'bg-warn-soft text-warn',
   danger: 'bg-danger-soft text-danger',

@@ -3,6 +3,7 @@
 import { CircleAlert, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCan } from '@/components/data/member';
+import { isWithdrawn } from '@/lib/client/browser-client';
 import { describeNeededRoles, type Permission } from '@/lib/domain/roles';
 import { Button } from './button';
 import { EmptyState } from './empty-state';
@@ -34,7 +35,7 @@ export function Loaded<Data>({
   skeleton = <Skeleton className="h-40" />,
   children,
 }: LoadedProps<Data>): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+  if (query.data !== undefined && !isWithdrawn(query.error)) return children(query.data);
   return query.error ? <ErrorState error={query.error} onRetry={() => void query.refetch()} /> : skeleton;
 }
 

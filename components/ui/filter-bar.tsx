@@ -55,7 +55,7 @@ export function TextFilter({ label, value = '', onChange }: Props<string>): Reac
     if (draft.text.trim() !== value) onChange(draft.text.trim() || undefined);
   };
   return (
-    <div className="sm:w-44">
+    <div className="sm:w-40">
       <Input
         aria-label={label}
         placeholder={label}
@@ -88,7 +88,7 @@ export function ChoiceFilter<Value extends string>({
   return (
     <Select
       aria-label={label}
-      className="sm:w-40"
+      className="sm:w-36"
       value={value ?? ''}
       onChange={(event) => onChange((event.target.value || undefined) as Value | undefined)}
     >

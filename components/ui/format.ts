@@ -60,7 +60,9 @@ export function humanize(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** Ids start with their time and end with their endpoint, so it takes the middle to tell them apart. */
+/** An id starts with its time, and an event's ends in zeros: neither tells it from its neighbours. */
 export function shortId(id: string): string {
-  return id.replace(/^([a-z]+_)[0-9a-f]{18}([0-9a-f]{14})$/, '$1…$2');
+  if (!/^[a-z]+_[0-9a-f]{32}$/.test(id)) return id;
+  const prefix = id.slice(0, -32);
+  return prefix === 'evt_' ? `${prefix}…${id.slice(-20, -8)}…` : `${prefix}…${id.slice(-14)}`;
 }

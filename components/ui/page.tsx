@@ -59,7 +59,7 @@ interface SectionProps {
 export function Section({ title, description, actions, children }: SectionProps): ReactNode {
   return (
     <section className="min-w-0 space-y-3">
-      <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-2">
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
         <div className="min-w-0 flex-[1_1_12rem] wrap-anywhere">
           <h2 className="text-[0.875rem] font-semibold">{title}</h2>
           {description && <div className="text-muted">{description}</div>}

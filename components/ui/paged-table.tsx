@@ -2,6 +2,7 @@
 
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { isWithdrawn } from '@/lib/client/browser-client';
 import type { Pages } from '@/lib/client/hooks';
 import { Button } from './button';
 import { ErrorState } from './error-state';
@@ -22,7 +23,7 @@ export function PagedTable<Row>({
   pages,
   ...table
 }: Omit<TableProps<Row>, 'rows' | 'footer'> & { pages: Pages<Row> }): ReactNode {
-  if (pages.error && !pages.items) {
+  if (pages.error && (!pages.items || isWithdrawn(pages.error))) {
     return (
       <div className="rounded-lg border">
         <ErrorState error={pages.error} onRetry={pages.refetch} />

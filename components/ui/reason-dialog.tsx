@@ -44,7 +44,7 @@ export function IncidentField({
 }): ReactNode {
   return (
     <Field name="incident" label="Incident" optional={!required}>
-      <Input required={required} maxLength={100} placeholder="INC-8472" defaultValue={defaultValue} />
+      <Input required={required} maxLength={100} placeholder="e.g. INC-8472" defaultValue={defaultValue} />
     </Field>
   );
 }

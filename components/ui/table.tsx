@@ -91,7 +91,15 @@ export function RowLink({
   children: ReactNode;
 }): ReactNode {
   return (
-    <Link href={href} data-row-link className={clsx('font-medium before:absolute before:inset-0', className)}>
+    <Link
+      href={href}
+      data-row-link
+      className={clsx(
+        'max-w-full align-top font-medium before:absolute before:inset-0',
+        '[td.truncate>&]:inline-block [td.truncate>&]:truncate',
+        className,
+      )}
+    >
       {children}
     </Link>
   );

@@ -31,6 +31,11 @@ export function isPassing(error: unknown): boolean {
   return error instanceof Refusal ? error.status >= 500 : error instanceof Error;
 }
 
+/** An answer that is gone or now forbidden must leave the screen. The shell's banner covers the other failures. */
+export function isWithdrawn(error: unknown): boolean {
+  return error instanceof Refusal && (error.code === 'not_found' || error.code === 'forbidden');
+}
+
 export function createQueryClient(): QueryClient {
   return new QueryClient({
     defaultOptions: {
