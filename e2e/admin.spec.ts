@@ -180,3 +180,40 @@ test('hostile text stays text, and a payload keeps every digit', async ({ repris
   await expect(page.getByRole('dialog')).toContainText(event.id);
   await expectOnlyText();
 });
+
+test('on a phone, a member finds their way, filters a list and changes their password', async ({
+  reprise,
+  signIn,
+  visit,
+}) => {
+  const api = await reprise.api('owner');
+  for (const type of ['invoice.paid', 'invoice.voided']) await api.publishEvent({ type, payload: '{}' });
+  const page = await signIn('viewer', '/settings?tab=account');
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.getByLabel('Current password').fill(PASSWORD);
+  await page.getByLabel('New password').fill('a longer, newer password');
+  await button(page, 'Change password').click();
+  await expect(page.getByText('Password changed')).toBeVisible();
+
+  await button(page, 'Open the menu').click();
+  await page.getByRole('dialog').getByRole('link', { name: 'Events' }).click();
+  const rows = page.getByRole('table').getByRole('link');
+  await expect(rows).toHaveText(['invoice.voided', 'invoice.paid']);
+  await page.getByRole('textbox', { name: 'Type' }).fill('invoice.paid');
+  await page.keyboard.press('Enter');
+  await expect(rows).toHaveText(['invoice.paid']);
+  await button(page, 'Any time').click();
+  await page.getByLabel('Up to (UTC)').fill('2020-01-02T03:04');
+  await button(page, 'Apply').click();
+  await expect(page.getByText('No events match')).toBeVisible();
+  expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual({
+    type: 'invoice.paid',
+    to: '2020-01-02T03:04:00.000Z',
+  });
+  await button(page, 'Clear filters').click();
+  await expect(rows).toHaveCount(2);
+
+  const later = await visit('/events');
+  await fillSignIn(later, emailOf('viewer'), 'a longer, newer password');
+  await interactive(later);
+});

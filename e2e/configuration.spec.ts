@@ -169,4 +169,17 @@ test('a source with the wrong secret says so, and is corrected and re-verified',
   await button(page, 'Send a test event').click();
   await button(page, 'Send').click();
   await expect(page.getByRole('row', { name: 'builds' }).filter({ hasText: 'Delivered' })).toBeVisible();
+
+  await page.getByRole('link', { name: 'Repositories', exact: true }).click();
+  await button(page, 'Edit').click();
+  await page.getByLabel('Provider').selectOption('Other HMAC');
+  await page.getByLabel('Text before the signature').fill('HMAC ');
+  await button(page, 'Generate').click();
+  await page.getByText('Envelope').click();
+  await page.getByLabel('Entity key').fill('issue.id');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect((await api.listSources({})).items).toMatchObject([
+    { scheme: 'hmac', hmac: { header: 'x-signature', prefix: 'HMAC ' }, entity_path: 'issue.id' },
+  ]);
 });
