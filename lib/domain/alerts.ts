@@ -1,0 +1,42 @@
+export const ALERT_KIND_TEXT = {
+  outage_began: 'An outage has begun',
+  outage_over: 'An outage is over',
+  endpoint_disabled: 'An endpoint is disabled',
+  source_refusing: 'A source is refusing signatures',
+  missed_events: 'A provider sent events that never arrived',
+  backlog_old: 'A backlog is growing old',
+  dead_letters_old: 'Dead letters are growing old',
+  approval_needed: 'A selection awaits approval',
+  break_glass: 'Break-glass was used',
+  run_paused: 'A run is paused',
+  quarantine_overdue: 'Quarantine is overdue',
+  quarantine_full: 'Quarantine is full',
+} as const;
+
+/** The kinds that a channel can choose from. */
+export type ChosenKind = keyof typeof ALERT_KIND_TEXT;
+export const CHOSEN_KINDS = Object.keys(ALERT_KIND_TEXT) as ChosenKind[];
+
+export type AlertKind = ChosenKind | 'test';
+export const ALERT_KINDS: AlertKind[] = [...CHOSEN_KINDS, 'test'];
+
+export const ALERT_FORMATS = ['webhook', 'slack'] as const;
+export type AlertFormat = (typeof ALERT_FORMATS)[number];
+
+/** A delivery that has been due for this long, and not sent, is an old backlog. */
+export const OLD_BACKLOG_MS = 15 * 60_000;
+
+/** No tenant can have this name, so only those who are limited to none see what belongs to it. */
+export const INSTALLATION = '*';
+
+/**
+ * The tenant of a channel's endpoint, and so of the alerts stored for it. No tenant's name holds a comma either, so
+ * one tenant's members can never read what a channel was told about another.
+ */
+export function channelTenant(tenants: readonly string[]): string {
+  return tenants.length > 0 ? tenants.join(',') : INSTALLATION;
+}
+
+export function alertEventType(kind: string): string {
+  return `reprise.alert.${kind}`;
+}
