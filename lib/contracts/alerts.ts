@@ -1,1 +1,96 @@
-export const alertsRoutes = {};
+import { z } from 'zod';
+import { ALERT_FORMATS, ALERT_KINDS, CHOSEN_KINDS } from '@/lib/domain/alerts';
+import { DELIVERY_STATUSES } from '@/lib/domain/delivery';
+import { count, id, instant, name, paging, tenant } from './fields';
+import { listRoute, route } from './route';
+
+const format = z.enum(ALERT_FORMATS);
+const kinds = z.array(z.enum(CHOSEN_KINDS)).min(1, 'must name at least one kind').max(100);
+
+const alertChannel = z.object({
+  id: id('ep').describe('A channel is an endpoint, so its deliveries are listed under this id.'),
+  name: z.string(),
+  url: z.string().describe('Its path and query are masked.'),
+  format,
+  kinds: z.array(z.enum(CHOSEN_KINDS)),
+  tenants: z.array(z.string()).describe('Empty means all.'),
+  consecutive_failures: count,
+  last_success_at: instant.nullable(),
+  last_error: z.string().nullable(),
+  created_at: instant,
+});
+export type AlertChannel = z.input<typeof alertChannel>;
+
+const alert = z.object({
+  id: z.string(),
+  kind: z.enum(ALERT_KINDS),
+  title: z.string(),
+  text: z.string(),
+  path: z.string().describe("The console's page for it."),
+  tenants: z.array(z.string()),
+  created_at: instant,
+  deliveries: z.array(z.object({ id: id('dlv'), channel: z.string(), status: z.enum(DELIVERY_STATUSES) })),
+});
+export type Alert = z.input<typeof alert>;
+
+const byId = z.strictObject({ id: id('ep') });
+const admins = { permission: 'policy.manage', output: alertChannel } as const;
+
+export const alertsRoutes = {
+  listAlerts: listRoute({
+    path: '/alerts',
+    summary: 'List alerts, whether or not a channel took them',
+    permission: 'metadata.read',
+    input: z.strictObject(paging),
+    item: alert,
+  }),
+  listAlertChannels: listRoute({
+    path: '/alert-channels',
+    summary: 'List the channels that alerts go to',
+    permission: 'metadata.read',
+    input: z.strictObject(paging),
+    item: alertChannel,
+  }),
+  createAlertChannel: route({
+    ...admins,
+    method: 'POST',
+    path: '/alert-channels',
+    summary: 'Add a channel for alerts',
+    action: 'alert_channel.created',
+    status: 201,
+    input: z.strictObject({
+      name,
+      url: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).max(2048),
+      format: format.default('webhook'),
+      kinds: kinds.default(CHOSEN_KINDS),
+      tenants: z.array(tenant).min(1).max(10).optional().describe("By default, all of the caller's."),
+    }),
+    output: alertChannel.extend({ secret: z.string().describe('Shown only here.') }),
+  }),
+  updateAlertChannel: route({
+    ...admins,
+    method: 'PATCH',
+    path: '/alert-channels/{id}',
+    summary: "Change a channel's name or kinds",
+    action: 'alert_channel.updated',
+    input: byId.extend({ name: name.optional(), kinds: kinds.optional() }),
+  }),
+  testAlertChannel: route({
+    ...admins,
+    method: 'POST',
+    path: '/alert-channels/{id}/test',
+    summary: 'Send a test alert to a channel, the way that real ones go',
+    action: 'alert_channel.tested',
+    status: 202,
+    input: byId,
+  }),
+  deleteAlertChannel: route({
+    ...admins,
+    method: 'DELETE',
+    path: '/alert-channels/{id}',
+    summary: 'Remove a channel; its history stays',
+    action: 'alert_channel.deleted',
+    input: byId,
+    output: z.object({ id: id('ep'), deleted_at: instant }),
+  }),
+};

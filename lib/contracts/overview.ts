@@ -1,1 +1,122 @@
-export const overviewRoutes = {};
+import { z } from 'zod';
+import { CHART_WINDOW_NAMES } from '@/lib/domain/chart-windows';
+import { ERROR_CLASSES } from '@/lib/domain/delivery';
+import { OUTAGE_STATUSES } from '@/lib/domain/outage';
+import { statusCounts } from './deliveries';
+import { count, id, instant, paging } from './fields';
+import { deliveryFilter } from './filter';
+import { listRoute, route } from './route';
+
+const window = z.enum(CHART_WINDOW_NAMES).default('1h');
+const named = { name: z.string() };
+const outageStatus = z.enum(OUTAGE_STATUSES);
+
+export const outage = z.object({
+  id: z.string(),
+  status: outageStatus.describe(
+    '`recovering` once its endpoints answer again, and `over` a quiet minute later.',
+  ),
+  first_failure_at: instant,
+  last_failure_at: instant,
+  ended_at: instant.nullable(),
+  status_code: z.number().nullable().describe('With `error_class`, its commonest cause.'),
+  error_class: z.enum(ERROR_CLASSES).nullable(),
+  diagnosis: z.object({ title: z.string(), explanation: z.string(), next_step: z.string() }).nullable(),
+  failed_attempts: count,
+  endpoint_count: count,
+  endpoints: z
+    .array(
+      z.object({ id: id('ep'), ...named, tenant: z.string(), status: outageStatus, disabled: z.boolean() }),
+    )
+    .describe('At most 20, those that still fail first.'),
+  counts: statusCounts.omit({ delivered: true }).describe('Its deliveries as they are now.'),
+  filter: deliveryFilter.describe('Selects its failed and dropped deliveries.'),
+});
+export type Outage = z.input<typeof outage>;
+
+export const WAITING_KINDS = [
+  'approve',
+  'review',
+  'accept_change',
+  'execute',
+  'quarantine',
+  'dead_letters',
+] as const;
+/** Counts of what waits stop here. */
+export const WAITING_CAP = 1000;
+
+const waiting = z.object({
+  kind: z.enum(WAITING_KINDS),
+  count: count.describe(`At most ${WAITING_CAP}.`),
+  since: instant,
+  oldest_id: z
+    .string()
+    .describe('The selection, run, quarantine entry or dead letter that has waited longest.'),
+});
+export type Waiting = z.input<typeof waiting>;
+
+const overview = z.object({
+  has_deliveries: z.boolean(),
+  failing_endpoints: count,
+  failing_since: instant.nullable(),
+  refusing_sources: z.array(z.object({ id: id('src'), ...named, held: count, last_at: instant })),
+  queue: z.object({
+    pending: count,
+    oldest: z
+      .object({ id: id('ep'), ...named, due_at: instant })
+      .nullable()
+      .describe('The endpoint whose next delivery has been due longest. Runs are left out.'),
+  }),
+  traffic: z.object({
+    step_seconds: count,
+    steps: z.array(statusCounts.extend({ at: instant })).describe('By the time received, oldest first.'),
+  }),
+  waiting: z.array(waiting).describe("What the caller's roles let them decide."),
+});
+export type Overview = z.input<typeof overview>;
+
+const latency = z.number().nullable().describe('From a histogram, so within 26%.');
+const attempts = z.object({
+  succeeded: count,
+  failed: count,
+  p50_ms: latency,
+  p95_ms: latency,
+  p99_ms: latency,
+});
+
+const health = z.object({
+  timeout_ms: count,
+  step_seconds: count,
+  total: attempts,
+  steps: z.array(
+    attempts.extend({ at: instant, backlog: count.describe('The most that were seen pending.') }),
+  ),
+  pending: count,
+});
+export type Health = z.input<typeof health>;
+
+export const overviewRoutes = {
+  getOverview: route({
+    method: 'GET',
+    path: '/overview',
+    summary: 'Get what is wrong, the traffic, the queue and what waits for the caller',
+    permission: 'metadata.read',
+    input: z.strictObject({ window }),
+    output: overview,
+  }),
+  listOutages: listRoute({
+    path: '/outages',
+    summary: 'List the outages that go on, then those of the last 7 days',
+    permission: 'metadata.read',
+    input: z.strictObject({ ...paging, limit: z.number().int().min(1).max(100).default(10) }),
+    item: outage,
+  }),
+  getEndpointHealth: route({
+    method: 'GET',
+    path: '/endpoints/{id}/health',
+    summary: "Get an endpoint's success rate, latency and backlog over time",
+    permission: 'endpoints.read',
+    input: z.strictObject({ id: id('ep'), window }),
+    output: health,
+  }),
+};

@@ -1,1 +1,8 @@
-export {};
+export { listAlertChannels } from './channel-view';
+export { listAlerts } from './list-alerts';
+export {
+  createAlertChannel,
+  deleteAlertChannel,
+  testAlertChannel,
+  updateAlertChannel,
+} from './manage-channels';

@@ -14,7 +14,8 @@ import {
 /** Tenants' names hold no comma, so these cannot collide. */
 const audienceKey = (tenant: string, sourceId: string | null): string => `${tenant},${sourceId ?? ''}`;
 
-function audiencesOf({ tenant, source_ids }: CatalogEndpoint): string[] {
+function audiencesOf({ tenant, source_ids, is_alert_channel }: CatalogEndpoint): string[] {
+  if (is_alert_channel) return [];
   return source_ids.length > 0
     ? source_ids.map((id) => audienceKey(tenant, id))
     : [audienceKey(tenant, null)];

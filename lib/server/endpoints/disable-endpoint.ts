@@ -12,7 +12,7 @@ async function disable(
 ): Promise<void> {
   await audited(services, SYSTEM, async (tx, record) => {
     const disabled = await tx.endpoint.updateManyAndReturn({
-      where: { ...where, standing: 'active', deleted_at: null },
+      where: { ...where, standing: 'active', deleted_at: null, is_alert_channel: false },
       data: { standing: 'disabled', disabled_reason: reason, disabled_at: services.clock.now() },
     });
     for (const { id, tenant, name } of disabled) {
@@ -40,7 +40,10 @@ export function disableGoneEndpoint(
 export async function disableFailingEndpoints(services: CoreServices): Promise<void> {
   const longStreak = { consecutive_failures: { gte: FAILURES_TO_DISABLE } };
   const failing = await services.db.endpointHealth.findMany({
-    where: { ...longStreak, endpoint: { standing: 'active', paused: false, deleted_at: null } },
+    where: {
+      ...longStreak,
+      endpoint: { standing: 'active', paused: false, deleted_at: null, is_alert_channel: false },
+    },
     include: { endpoint: { select: { disable_after_seconds: true } } },
   });
   for (const health of failing) {

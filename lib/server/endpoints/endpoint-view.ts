@@ -2,7 +2,7 @@ import type { StatusCounts } from '@/lib/contracts/deliveries';
 import { contentFilter } from '@/lib/contracts/endpoints';
 import { hmacSettings } from '@/lib/contracts/signing';
 import { disablesAt, endpointStatus } from '@/lib/domain/endpoint';
-import { found } from '@/lib/domain/refusal';
+import { found, Refusal } from '@/lib/domain/refusal';
 import { type Actor, may } from '@/lib/server/access/actor';
 import { tenantsOf } from '@/lib/server/access/tenancy';
 import type { Context, OutputOf } from '@/lib/server/access/use-case';
@@ -25,11 +25,21 @@ const NEVER_TRIED = {
   last_error: null,
 };
 
+/** An alert channel too, since its deliveries lead to it; but not for a program that only manages endpoints. */
+async function findToRead(db: Queries, actor: Actor, id: string): Promise<FullEndpoint> {
+  const is_alert_channel = may(actor, 'metadata.read') ? undefined : false;
+  const where = { id, deleted_at: null, is_alert_channel, ...tenantsOf(actor) };
+  return found(await db.endpoint.findFirst({ where, ...WITH_PARTS }), 'endpoint');
+}
+
 export async function findEndpoint(db: Queries, actor: Actor, id: string): Promise<FullEndpoint> {
-  return found(
-    await db.endpoint.findFirst({ where: { id, deleted_at: null, ...tenantsOf(actor) }, ...WITH_PARTS }),
-    'endpoint',
-  );
+  const endpoint = await findToRead(db, actor, id);
+  if (endpoint.is_alert_channel)
+    throw new Refusal(
+      'conflict',
+      'This endpoint is an alert channel. Test, change or remove it under Alerts.',
+    );
+  return endpoint;
 }
 
 /** `findEndpoint` for a change: the row stays as it is until the transaction ends. */
@@ -56,10 +66,13 @@ export async function endpointViews(context: Context, endpoints: FullEndpoint[])
       ...endpoint,
       ...health,
       status,
-      url: shownUrl(context, endpoint.url),
+      url: endpoint.is_alert_channel ? endpoint.url.masked : shownUrl(context, endpoint.url),
       hmac: hmacSettings.nullable().parse(endpoint.hmac),
       content_filter: contentFilter.parse(endpoint.content_filter),
-      disables_at: status === 'active' ? disablesAt(health, endpoint.disable_after_seconds) : null,
+      disables_at:
+        status === 'active' && !endpoint.is_alert_channel
+          ? disablesAt(health, endpoint.disable_after_seconds)
+          : null,
       previous_secret_expires_at: overlapEnd && overlapEnd > context.now ? overlapEnd : null,
       counts: counts.get(endpoint.id) ?? NO_DELIVERIES,
     };
@@ -68,6 +81,6 @@ export async function endpointViews(context: Context, endpoints: FullEndpoint[])
 
 /** Read it after the change has committed. */
 export async function viewEndpoint(context: Context, id: string): Promise<EndpointView> {
-  const [view] = await endpointViews(context, [await findEndpoint(context.db, context.actor, id)]);
+  const [view] = await endpointViews(context, [await findToRead(context.db, context.actor, id)]);
   return found(view, 'endpoint');
 }

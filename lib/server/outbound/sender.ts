@@ -1,3 +1,4 @@
+import { INSTALLATION } from '@/lib/domain/alerts';
 import { newEventId, liveDeliveryId, toPublicId } from '@/lib/domain/ids';
 import type { HeaderMap, OutboundMessage } from '@/lib/schemes';
 import { type DeliveryFacts, repriseHeaders } from '@/lib/schemes/reprise-headers';
@@ -80,7 +81,9 @@ export class Sender {
 
   guardFor(tenant: string): AddressGuard {
     const { internalTenants } = this.config;
-    return internalTenants === 'all' || internalTenants.includes(tenant) ? this.internal : this.customers;
+    const isOperators =
+      internalTenants === 'all' || tenant === INSTALLATION || internalTenants.includes(tenant);
+    return isOperators ? this.internal : this.customers;
   }
 
   async close(): Promise<void> {

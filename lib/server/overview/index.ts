@@ -1,1 +1,3 @@
-export {};
+export { getEndpointHealth } from './get-endpoint-health';
+export { getOverview } from './get-overview';
+export { listOutages } from './list-outages';

@@ -1,0 +1,82 @@
+import { earliest, type Vitals } from '@/lib/domain/failure-spell';
+import { announceOutages } from '@/lib/server/alerts/announce-outages';
+import { type Queries, transaction } from '@/lib/server/platform/database';
+import { settledSeq } from '@/lib/server/platform/settled-seq';
+import { FIRST_ATTEMPTS, RETRIES } from '@/lib/server/queue/tracks';
+import type { Services } from '@/lib/server/services';
+import { bucketAttempts } from './health-buckets';
+import { readSlices } from './read-slices';
+import { moveReadingPosition, readingPosition, type SeqRange } from './reading-position';
+import { SpellBook } from './spell-book';
+import { findSpells, replaceSpells, type SpellRow } from './spell-rows';
+
+const ATTEMPTS_AT_ONCE = 50_000n;
+
+async function openBook(tx: Queries, now: Date): Promise<SpellBook> {
+  const open = await findSpells(tx, { ended_at: null });
+  const outageIds = [...new Set(open.flatMap(({ outage_id }) => outage_id ?? []))];
+  const ended =
+    outageIds.length > 0
+      ? await findSpells(tx, { outage_id: { in: outageIds }, ended_at: { not: null } })
+      : [];
+  return new SpellBook([...ended, ...open], now);
+}
+
+function readVitals(
+  tx: Queries,
+  watched: string[],
+): Promise<(Vitals & { endpoint_id: string; tenant: string })[]> {
+  return tx.$queryRaw`
+    SELECT endpoint_id, tenant, consecutive_failures, disabled_at, deleted_at
+    FROM endpoints JOIN endpoint_health ON endpoint_id = id
+    WHERE id IN (SELECT unnest(${watched}::uuid[])) OR (standing = 'disabled' AND deleted_at IS NULL)`;
+}
+
+/** What was already pending belongs to the outage too: it may be dropped without ever being tried in it. */
+async function includePending(tx: Queries, spells: SpellRow[]): Promise<void> {
+  if (spells.length === 0) return;
+  const rows = await tx.$queryRaw<{ endpoint_id: string; received_at: Date }[]>`
+    SELECT oldest.endpoint_id, received_at FROM (
+      SELECT endpoint_id, min(delivery_id::text COLLATE "C")::uuid AS id FROM queue
+      WHERE endpoint_id = ANY(${spells.map(({ endpoint_id }) => endpoint_id)}::uuid[]) AND claim IS NULL
+        AND track IN (${FIRST_ATTEMPTS}::uuid, ${RETRIES}::uuid)
+      GROUP BY 1
+    ) oldest JOIN deliveries USING (id)`;
+  const oldest = new Map(rows.map((row) => [row.endpoint_id, row.received_at]));
+  for (const spell of spells) {
+    spell.received_from = earliest(spell.received_from, oldest.get(spell.endpoint_id) ?? spell.received_from);
+  }
+}
+
+/** The position, the buckets, the spells and their alerts commit together, so nothing is counted or told twice. */
+async function takeRange(tx: Queries, range: SeqRange, caughtUp: boolean, now: Date): Promise<void> {
+  const hasAttempts = range.upTo > range.after;
+  if (hasAttempts && !(await moveReadingPosition(tx, 'attempts', range))) return;
+  const book = await openBook(tx, now);
+  if (hasAttempts) {
+    await bucketAttempts(tx, range, now);
+    for (const slice of await readSlices(tx, range, book.watched)) book.takeSlice(slice);
+  }
+  // How endpoints are now says nothing about older attempts.
+  if (caughtUp) for (const vitals of await readVitals(tx, book.watched)) book.takeVitals(vitals);
+  await includePending(
+    tx,
+    book.confirmed.filter(({ ended_at }) => !ended_at),
+  );
+  const { staleIds, fresh } = book.changes();
+  await replaceSpells(tx, staleIds, fresh);
+  await announceOutages(tx, [...book.newsworthy], now);
+}
+
+/** Builds health buckets and outages from the attempt log, so that delivering pays for neither. */
+export async function followAttempts({ db, clock }: Services, stopping: AbortSignal): Promise<void> {
+  const now = clock.now();
+  const settled = await settledSeq(db, 'attempts');
+  if (settled === null) return;
+  let after = await readingPosition(db, 'attempts');
+  do {
+    const range = { after, upTo: settled - after > ATTEMPTS_AT_ONCE ? after + ATTEMPTS_AT_ONCE : settled };
+    await transaction(db, (tx) => takeRange(tx, range, range.upTo === settled, now));
+    after = range.upTo;
+  } while (after < settled && !stopping.aborted);
+}

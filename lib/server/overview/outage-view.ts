@@ -1,0 +1,65 @@
+import type { StatusCounts } from '@/lib/contracts/deliveries';
+import type { ParsedFilter } from '@/lib/contracts/filter';
+import { groupBy } from '@/lib/domain/group-by';
+import { OUTAGE_STATUSES, type Spells, statusOf, summarize } from '@/lib/domain/outage';
+import type { OutputOf } from '@/lib/server/access/use-case';
+import type { ScopedFilter } from '@/lib/server/deliveries/filter-sql';
+import { NO_DELIVERIES, rolledUpRows, SUMS } from '@/lib/server/deliveries/rollups';
+import type { Queries } from '@/lib/server/platform/database';
+import type { SpellRow } from './spell-rows';
+
+export type OutageView = OutputOf<'listOutages'>['items'][number];
+
+const NAMED_ENDPOINTS = 20;
+
+async function countsOf(db: Queries, filter: ParsedFilter): Promise<StatusCounts> {
+  // It names only endpoints whose spells the caller may see, which is all the scope that it needs.
+  const rows = rolledUpRows(filter as ScopedFilter);
+  const [counts = NO_DELIVERIES] = await db.$queryRaw<StatusCounts[]>`SELECT ${SUMS} FROM (${rows}) counted`;
+  return counts;
+}
+
+async function namedEndpoints(
+  db: Queries,
+  spells: Spells<SpellRow>,
+  now: Date,
+): Promise<OutageView['endpoints']> {
+  const shown = spells
+    .map((spell) => ({
+      id: spell.endpoint_id,
+      tenant: spell.tenant,
+      status: statusOf([spell], now),
+      disabled: spell.disabled_at !== null,
+    }))
+    .sort(
+      (a, b) =>
+        OUTAGE_STATUSES.indexOf(a.status) - OUTAGE_STATUSES.indexOf(b.status) ||
+        Number(b.disabled) - Number(a.disabled),
+    )
+    .slice(0, NAMED_ENDPOINTS);
+  const rows = await db.endpoint.findMany({
+    where: { id: { in: shown.map(({ id }) => id) } },
+    select: { id: true, name: true },
+  });
+  const names = new Map(rows.map(({ id, name }) => [id, name]));
+  return shown.map((endpoint) => ({ ...endpoint, name: names.get(endpoint.id) ?? '' }));
+}
+
+/** An outage as far as these spells show it, so someone who is limited to some tenants learns nothing of the rest. */
+export async function outageView(db: Queries, spells: Spells<SpellRow>, now: Date): Promise<OutageView> {
+  const { window, ...summary } = summarize(spells);
+  const endpoint_id = spells.map((spell) => spell.endpoint_id);
+  return {
+    ...summary,
+    id: spells[0].outage_id ?? spells[0].id,
+    status: statusOf(spells, now),
+    endpoint_count: spells.length,
+    endpoints: await namedEndpoints(db, spells, now),
+    counts: await countsOf(db, { endpoint_id, ...window }),
+    filter: { endpoint_id, status: ['failed', 'dropped'], from: window.from, to: window.to ?? now },
+  };
+}
+
+export function byOutage(spells: SpellRow[]): Map<string | null, Spells<SpellRow>> {
+  return groupBy(spells, ({ outage_id }) => outage_id);
+}
