@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import pg from 'pg';
 import { afterAll, beforeAll } from 'vitest';
-import { liveDeliveryId, newEventId, nextGenerationId, toPublicId, toUuid } from '@/lib/domain/ids';
+import { liveDeliveryId, newEventId, toPublicId } from '@/lib/domain/ids';
 import { createReceiver, type ReceiverOptions } from '@/lib/receiver';
 import { createSigner, generateSecret, type SigningSettings } from '@/lib/schemes';
 import { type DeliveryFacts, repriseHeaders } from '@/lib/schemes/reprise-headers';
@@ -26,7 +26,8 @@ export function newFacts(overrides: Partial<DeliveryFacts> = {}): DeliveryFacts 
 
 /** The new delivery that a rebuild or redrive makes. */
 export function successor(facts: DeliveryFacts, provenance: string): DeliveryFacts {
-  const delivery_id = toPublicId('dlv', nextGenerationId(toUuid(facts.delivery_id)));
+  const generation = Number.parseInt(facts.delivery_id.slice(-4), 16) + 1;
+  const delivery_id = facts.delivery_id.slice(0, -4) + generation.toString(16).padStart(4, '0');
   return { ...facts, delivery_id, provenance };
 }
 
