@@ -73,8 +73,10 @@ export async function startTestReprise(options: StartOptions & { env?: Record<st
 
   onTestFinished(async () => {
     await Promise.all([...running].map(({ stop }) => stop()));
+    // Dropping the database cuts connections that are still closing, which is logged.
+    const logged = [...errors];
     await database.drop();
-    expect(errors).toEqual([]);
+    expect(logged).toEqual([]);
   });
 
   /** A client with a new key. */
@@ -92,6 +94,7 @@ export async function startTestReprise(options: StartOptions & { env?: Record<st
     return { ...createClient({ url, token }), token, email: owner };
   }
 
+  const owner = await as(ROLES, { email: 'owner@example.com' });
   return {
     url,
     env,
@@ -100,7 +103,7 @@ export async function startTestReprise(options: StartOptions & { env?: Record<st
     errors,
     as,
     /** Has every role. */
-    owner: await as(ROLES, { email: 'owner@example.com' }),
+    owner,
     get services() {
       return main.services;
     },
@@ -113,6 +116,12 @@ export async function startTestReprise(options: StartOptions & { env?: Record<st
     },
     /** Another process on the same database. */
     startProcess,
+    /** Another `serve --no-worker`, and a client of it. */
+    async startServer(token = owner.token) {
+      const port = String(await freePort());
+      await startProcess({ http: true }, port);
+      return createClient({ url: `http://127.0.0.1:${port}`, token });
+    },
     async restart() {
       await main.stop();
       main = await startMain();

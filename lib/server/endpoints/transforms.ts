@@ -57,12 +57,14 @@ export const previewTransform: UseCase<'previewTransform'> = async (
 ) => {
   await findEndpoint(context.db, context.actor, id);
   const { event, request } = await revealEvent(context, { id: event_id, ...access });
-  // An owner of its own keeps a looping draft from slowing the live endpoint.
-  const result = await context.sandbox.run({
+  const redactor = await redactorFor(context.db, event, request.body);
+  // The draft gets the masked payload, or it could spell a redacted value out. An owner of its own keeps a
+  // looping draft from slowing the live endpoint.
+  const job = {
     owner: `preview:${id}`,
     code: transform,
-    payload: request.body,
+    payload: Buffer.from(redactor.payload),
     event: transformEvent(event),
-  });
-  return transformPreview(event_id, await redactorFor(context.db, event, request.body), request.body, result);
+  };
+  return transformPreview(event_id, redactor, request.body, await context.sandbox.run(job));
 };

@@ -47,7 +47,8 @@ export interface Connections {
 }
 
 export function connect(connectionString: string, log: Log): Connections {
-  const ordinary = createPool({ connectionString, max: 12 }, SESSION_SETTINGS, log);
+  // Inside a transaction, Prisma sends a row's relations together, which pg allows only in a pipeline.
+  const ordinary = createPool({ connectionString, max: 12, pipeline: true }, SESSION_SETTINGS, log);
   const hot = createPool(
     { connectionString, max: 6, query_timeout: 30_000, idleTimeoutMillis: 300_000 },
     SESSION_SETTINGS + HOT_SETTINGS,

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { nextAttemptAt, retryAfterMs } from './ladder';
+
+const now = new Date('2027-01-02T03:00:00Z');
+
+test.each([
+  ['120', 120_000],
+  ['Sat, 02 Jan 2027 03:10:00 GMT', 600_000],
+  ['Sat, 02 Jan 2027 02:00:00 GMT', 0],
+  ['999999999999999999999', 86_400_000],
+  ['-5', 0],
+  ['', 0],
+])('Retry-After: %s asks for %d ms', (header, expected) => {
+  expect(retryAfterMs(header, now)).toBe(expected);
+});
+
+test('jitter adds up to a tenth, and a spent budget has no next attempt', () => {
+  const failed = { schedule: [60, 300], maxAttempts: 3, retryAfter: null, now };
+  const waitMs = (attempts: number, random: number) =>
+    Number(nextAttemptAt({ ...failed, attempts, random })) - now.getTime();
+  expect([waitMs(1, 0), waitMs(2, 0), waitMs(2, 1)]).toEqual([60_000, 300_000, 330_000]);
+  expect(nextAttemptAt({ ...failed, attempts: 3, random: 0 })).toBeNull();
+});

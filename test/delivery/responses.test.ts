@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest';
+import { type Replier, startConsumer } from '@/test/support/consumer';
+import { freePort } from '@/test/support/free-port';
+import { startTestReprise } from '@/test/support/reprise';
+import {
+  addEndpoint,
+  type EndpointSettings,
+  onlyDelivery,
+  publish,
+  untilCounts,
+  withEndpoint,
+} from '@/test/support/scenarios';
+
+async function attemptAgainst(reply: Replier, settings: EndpointSettings = {}) {
+  const { api, consumer } = await withEndpoint({ retry_schedule: [], skip_probe: true, ...settings }, reply);
+  await publish(api, 1);
+  await untilCounts(api, { pending: 0 });
+  const delivery = await api.getDelivery({
+    id: (await onlyDelivery(api)).id,
+    include: 'payload',
+    reason: 'check',
+  });
+  expect(delivery.attempts_log).toHaveLength(1);
+  return { status: delivery.status, requests: consumer.received.length, ...delivery.attempts_log[0]! };
+}
+
+test('of a 50 MB answer, 4 KiB are kept and marked as cut', async () => {
+  const attempt = await attemptAgainst({ body: Buffer.alloc(50_000_000, 'x') });
+  expect(attempt).toMatchObject({
+    status: 'delivered',
+    requests: 1,
+    response_bytes: 4096,
+    response_truncated: true,
+    response: 'x'.repeat(4096),
+  });
+});
+
+test('an answer of any bytes is kept exactly', async () => {
+  const attempt = await attemptAgainst({ body: Buffer.from([0x00, 0xff, 0xfe]) });
+  expect(attempt).toMatchObject({ status: 'delivered', response_base64: 'AP/+', response_truncated: false });
+});
+
+test.each<[string, Replier]>([
+  ['never ends', (_, response) => (response.writeHead(200).write('partial'), 'handled')],
+  [
+    'is cut off',
+    (_, response) => (response.writeHead(200).write('partial', () => response.destroy()), 'handled'),
+  ],
+])('a 2xx counts though its body %s', async (_, reply) => {
+  expect(await attemptAgainst(reply, { timeout_ms: 1500 })).toMatchObject({
+    status: 'delivered',
+    status_code: 200,
+    response: 'partial',
+    response_truncated: true,
+  });
+});
+
+test('a redirect fails, shows where it pointed without any token, and is not followed', async () => {
+  const login = await startConsumer();
+  const attempt = await attemptAgainst({
+    status: 302,
+    headers: { location: `${login.url}/login?next=secret` },
+  });
+  expect(attempt).toMatchObject({ status: 'failed', status_code: 302, error_class: null });
+  expect(attempt.error).toMatch(new RegExp(`points to ${login.url}/login$`));
+  expect([...login.received, ...login.probes]).toEqual([]);
+  expect((await attemptAgainst({ status: 308, headers: { location: '/hook/' } })).error).not.toContain(
+    'hook',
+  );
+});
+
+test('with no response the status is null, and the class says why', async () => {
+  const noStatus = { status: 'failed', status_code: null };
+  expect(await attemptAgainst('hang', { timeout_ms: 200 })).toMatchObject({
+    ...noStatus,
+    error_class: 'timeout',
+    error: 'Nothing answered within 0.2 s.',
+  });
+  expect(await attemptAgainst((_, response) => (response.destroy(), 'handled'))).toMatchObject({
+    ...noStatus,
+    error_class: 'connection',
+  });
+  expect(await attemptAgainst((_, response) => (response.socket!.end('hello\r\n'), 'handled'))).toMatchObject(
+    { ...noStatus, error: 'The answer was not HTTP.' },
+  );
+  expect(await attemptAgainst(200, { url: `http://127.0.0.1:${await freePort()}` })).toMatchObject({
+    ...noStatus,
+    error: expect.stringContaining('refused'),
+  });
+  const plain = await startConsumer();
+  expect(await attemptAgainst(200, { url: plain.url.replace('http', 'https') })).toMatchObject({
+    ...noStatus,
+    error_class: 'tls',
+  });
+});
+
+test("loopback is refused unless it is listed, and then only the operator's tenants may use it", async () => {
+  const closed = await startTestReprise({ env: { REPRISE_ALLOWED_NETWORKS: '' } });
+  const consumer = await startConsumer();
+  const { port } = new URL(consumer.url);
+  for (const host of ['127.0.0.1', 'localhost', '2130706433', '[::ffff:127.0.0.1]']) {
+    await expect(
+      closed.owner.createEndpoint({ name: 'a', url: `http://${host}:${port}/`, skip_probe: true }),
+    ).rejects.toMatchObject({
+      code: 'invalid_request',
+      message: expect.stringContaining('REPRISE_ALLOWED_NETWORKS'),
+    });
+  }
+  expect(consumer.probes).toEqual([]);
+
+  const open = await startTestReprise({ env: { REPRISE_INTERNAL_TENANTS: 'default' } });
+  expect((await addEndpoint(open)).endpoint.status).toBe('active');
+  await expect(addEndpoint(open, { tenant: 'customer' })).rejects.toMatchObject({ code: 'invalid_request' });
+});
+
+test.each(['127.0.0.1', 'localhost'])('the guard judges %s again when it dials', async (host) => {
+  const reprise = await startTestReprise();
+  const consumer = await startConsumer();
+  await reprise.owner.createEndpoint({
+    name: 'a',
+    url: consumer.url.replace('127.0.0.1', host),
+    retry_schedule: [],
+  });
+  Object.assign(reprise.env, { REPRISE_ALLOWED_NETWORKS: '' });
+  await reprise.restart();
+  await publish(reprise.owner, 1);
+  await untilCounts(reprise.owner, { failed: 1 }, { error_class: ['blocked_address'] });
+  expect(consumer.received).toEqual([]);
+});
