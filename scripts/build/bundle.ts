@@ -1,14 +1,17 @@
-import { existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 // Vitest loads this file without the @/ alias.
 import { packageRoot } from '../../lib/server/platform/package-root';
+import { fingerprint } from './step';
 import { writeAtomically } from './write-atomically';
 
 const CHUNKS = join(packageRoot, 'dist/chunks');
 /** A running process loads chunks as it needs them, so those of earlier builds stay for a while. */
 const KEEP_CHUNKS_MS = 24 * 60 * 60 * 1000;
+
+/** What decides the bytes that a worker sends. Every attempt records a hash of it. */
+const SERVER_SOURCES = ['lib/server', 'lib/schemes', 'lib/domain', 'package-lock.json'];
 
 export const ENTRIES = {
   reprise: 'lib/cli/main.ts',
@@ -19,8 +22,7 @@ export const ENTRIES = {
 
 export type Entry = keyof typeof ENTRIES;
 
-export const presentEntries = (): Entry[] =>
-  (Object.keys(ENTRIES) as Entry[]).filter((name) => existsSync(join(packageRoot, ENTRIES[name])));
+export const ENTRY_NAMES = Object.keys(ENTRIES) as Entry[];
 
 /** Only the command is split, so that one which talks to the API does not load the server. */
 const COMMAND: BuildOptions = { splitting: true, chunkNames: 'chunks/[name]-[hash]' };
@@ -37,6 +39,7 @@ export async function compile(entry: Entry): Promise<{ files: Map<string, string
     target: 'node20',
     format: 'esm',
     logLevel: 'silent',
+    define: { BUILD_ID: JSON.stringify(fingerprint(SERVER_SOURCES).slice(0, 12)) },
     ...(entry === 'reprise' ? COMMAND : {}),
     metafile: true,
     write: false,

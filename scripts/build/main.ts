@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { run } from '@/scripts/run';
-import { bundle, ENTRIES, presentEntries } from './bundle';
+import { bundle, ENTRIES, ENTRY_NAMES } from './bundle';
 import { runIfStale, type Step } from './step';
 
 const TOOLING = ['package.json', 'package-lock.json', 'tsconfig.json'];
@@ -25,9 +25,9 @@ const databaseClient: Step = {
 const server: Step = {
   name: 'server',
   inputs: ['lib', 'examples', 'scripts/build', ...TOOLING],
-  outputs: presentEntries().map((entry) => `dist/${entry}.js`),
+  outputs: ENTRY_NAMES.map((entry) => `dist/${entry}.js`),
   async run() {
-    await Promise.all(presentEntries().map(bundle));
+    await Promise.all(ENTRY_NAMES.map(bundle));
   },
 };
 
@@ -37,11 +37,17 @@ const types: Step = {
   outputs: ['dist/types'],
   async run() {
     const { emitDeclarations } = await import('./declarations');
-    emitDeclarations([ENTRIES.receiver, ENTRIES.client].filter(existsSync), resolve('dist/types'));
+    emitDeclarations([ENTRIES.receiver, ENTRIES.client], resolve('dist/types'));
   },
 };
 
-const NEXT_FILES = ['next.config.js', 'postcss.config.js', 'postcss.config.mjs', 'proxy.ts'];
+const NEXT_FILES = [
+  'next.config.js',
+  'postcss.config.js',
+  'proxy.ts',
+  'instrumentation-client.ts',
+  'tsconfig.console.json',
+];
 
 const webConsole: Step = {
   name: 'console',

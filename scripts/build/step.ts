@@ -18,7 +18,7 @@ function filesUnder(path: string): string[] {
 }
 
 /** By content, since a checkout changes times without changing files. */
-function fingerprint(inputs: string[]): string {
+export function fingerprint(inputs: string[]): string {
   const hash = createHash('sha256');
   for (const file of inputs.flatMap(filesUnder).sort()) hash.update(`\0${file}\0`).update(readFileSync(file));
   return hash.digest('hex');

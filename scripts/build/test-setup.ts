@@ -1,6 +1,6 @@
-import { bundle, presentEntries } from './bundle';
+import { bundle } from './bundle';
 
 /** A worker thread cannot load TypeScript, so tests of transforms run its bundle. */
 export default async function setup(): Promise<void> {
-  if (presentEntries().includes('transform-thread')) await bundle('transform-thread');
+  await bundle('transform-thread');
 }

@@ -1,11 +1,11 @@
 import { isBuiltin } from 'node:module';
 import { expect, test } from 'vitest';
 import manifest from '@/package.json';
-import { compile, presentEntries } from '@/scripts/build/bundle';
+import { compile, ENTRY_NAMES } from '@/scripts/build/bundle';
 
 const packageOf = (specifier: string) => /^(@[^/]+\/)?[^/]+/.exec(specifier)![0];
 
-test.each(presentEntries())('dist/%s.js imports only packages that an install brings', async (entry) => {
+test.each(ENTRY_NAMES)('dist/%s.js imports only packages that an install brings', async (entry) => {
   const { metafile } = await compile(entry);
   const missing = Object.values(metafile.outputs)
     .flatMap((output) => output.imports)

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { format } from 'node:util';
 import { getRequestListener } from '@hono/node-server';
 import { API_BASE } from '@/lib/contracts/routes';
 import type { Config } from '@/lib/server/platform/config';
@@ -60,6 +61,8 @@ export async function startServer(
   const api = createApi(services, bodies);
   // Next shares this process, so the global Request and Response stay Node's own.
   const serveApi = getRequestListener(api.fetch, { overrideGlobalObjects: false });
+  // Next writes its notes to standard output, which is for a command's result.
+  if (withConsole) console.log = (...parts: unknown[]) => log.debug(format(...parts));
   const pages = withConsole ? await startConsole(services, api) : null;
 
   function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
