@@ -1,0 +1,114 @@
+'use client';
+
+import { ListChecks, RotateCcw, UserCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useMe } from '@/components/data/member';
+import { ProbeButton } from '@/components/endpoints/probe-button';
+import { DryRunDialog } from '@/components/selections/dry-run-dialog';
+import { SuggestedIncident } from '@/components/selections/suggested-incident';
+import { Field } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { formatCount } from '@/components/ui/format';
+import { GatedButton } from '@/components/ui/gated-button';
+import { Input } from '@/components/ui/input';
+import { ReasonDialog } from '@/components/ui/reason-dialog';
+import { useApi, useApiMutation } from '@/lib/client/hooks';
+import type { DeliveryDetail } from '@/lib/contracts/deliveries';
+import type { Endpoint } from '@/lib/contracts/endpoints';
+
+function whyNoRetry(
+  delivery: DeliveryDetail,
+  endpoint: Endpoint | undefined,
+  allowance: number,
+): string | null {
+  if (delivery.payload_purged) return 'Its payload has been purged';
+  if (endpoint?.replay_policy === 'manual') return 'Its endpoint allows no replay. Reconcile it by hand';
+  if (endpoint && endpoint.status !== 'active') return `Its endpoint is ${endpoint.status}`;
+  return allowance === 0 ? 'Your hourly allowance is spent. Make a dry run, and have it approved' : null;
+}
+
+function Retry({ delivery, endpoint }: { delivery: DeliveryDetail; endpoint?: Endpoint }): ReactNode {
+  const { allowance_left } = useMe();
+  const retry = useApiMutation('retryDelivery', { inline: true, success: 'It is on its way again' });
+  return (
+    <FormDialog
+      title="Retry this delivery"
+      description={`The same bytes, with a fresh set of attempts. You may send ${formatCount(allowance_left)} more this hour with no approver.`}
+      submit={`Send 1 to ${delivery.endpoint_name}`}
+      onSubmit={(values) =>
+        retry.mutateAsync({
+          id: delivery.id,
+          incident: values.text('incident'),
+          reason: values.text('reason'),
+        })
+      }
+      trigger={
+        <GatedButton
+          variant="primary"
+          permission="recovery.operate"
+          blocked={whyNoRetry(delivery, endpoint, allowance_left)}
+        >
+          <RotateCcw />
+          Retry
+        </GatedButton>
+      }
+    >
+      <SuggestedIncident />
+      <Field name="reason" label="Reason" hint="It goes into the audit trail, with your name.">
+        <Input required maxLength={2000} spellCheck defaultValue="Retry after the consumer was repaired" />
+      </Field>
+    </FormDialog>
+  );
+}
+
+function Reconcile({ id }: { id: string }): ReactNode {
+  const reconcile = useApiMutation('reconcileDelivery', { inline: true, success: 'Marked reconciled' });
+  return (
+    <ReasonDialog
+      title="Mark it reconciled"
+      description="Say how you put it right by hand. Nothing is sent, and later recoveries leave it out."
+      submit="Mark reconciled"
+      incident="optional"
+      onSubmit={({ reason, incident }) => reconcile.mutateAsync({ id, note: reason, incident })}
+      trigger={
+        <GatedButton permission="recovery.operate">
+          <UserCheck />
+          Mark reconciled
+        </GatedButton>
+      }
+    />
+  );
+}
+
+export function DeliveryActions({ delivery }: { delivery: DeliveryDetail }): ReactNode {
+  const { id, status, endpoint_id, endpoint_name, tenant, dead_letter_id } = delivery;
+  const settled = delivery.reconciliation !== null || delivery.superseded_by !== null;
+  const missed = (status === 'failed' || status === 'dropped') && !settled;
+  // A list, because asking for an endpoint that has been deleted is an error.
+  const namesakes = useApi(
+    'listEndpoints',
+    { name: endpoint_name, tenant: [tenant] },
+    { enabled: missed, live: true },
+  );
+  const endpoint = namesakes.data?.items.find((one) => one.id === endpoint_id);
+  const kind = missed ? 'recover' : dead_letter_id && !settled ? 'redrive' : 'rebuild';
+  if (status === 'pending') return null;
+  return (
+    <div className="flex flex-wrap gap-2">
+      {missed && endpoint && endpoint.status !== 'active' && <ProbeButton endpointId={endpoint_id} />}
+      {kind !== 'rebuild' && <Reconcile id={id} />}
+      <DryRunDialog
+        kind={kind}
+        count={1}
+        target={{ delivery_ids: [id] }}
+        trigger={
+          <GatedButton permission="recovery.operate">
+            <ListChecks />
+            Dry run
+          </GatedButton>
+        }
+      />
+      {missed && <Retry delivery={delivery} endpoint={endpoint} />}
+    </div>
+  );
+}

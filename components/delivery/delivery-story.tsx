@@ -1,0 +1,93 @@
+'use client';
+
+import { ArrowRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { PayloadViewer } from '@/components/payload/payload-viewer';
+import { RevealDialog } from '@/components/payload/reveal-dialog';
+import { Loaded } from '@/components/ui/error-state';
+import { Link } from '@/components/ui/link';
+import { Section } from '@/components/ui/page';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { useApi, useApiMutation } from '@/lib/client/hooks';
+import type { DeliveryDetail } from '@/lib/contracts/deliveries';
+import { diagnose } from '@/lib/domain/diagnosis';
+import { DeliveryActions } from './delivery-actions';
+import { DeliveryFacts } from './delivery-facts';
+import { DeliveryOutcome } from './delivery-outcome';
+import { DeliveryTimeline } from './delivery-timeline';
+import { DiagnosisCallout } from './diagnosis-callout';
+
+function Revealed({
+  delivery: { payload, transform_error, payload_purged },
+}: {
+  delivery: DeliveryDetail;
+}): ReactNode {
+  return (
+    <>
+      {transform_error !== null && <PayloadViewer label="What the transform threw" text={transform_error} />}
+      {payload !== null && <PayloadViewer text={payload} />}
+      {payload === null && !payload_purged && (
+        <p className="text-muted">No body has been made for it. Its event has the bytes that arrived.</p>
+      )}
+    </>
+  );
+}
+
+function Story({ delivery }: { delivery: DeliveryDetail }): ReactNode {
+  const { id, timeout_ms, dropped_reason, payload_purged } = delivery;
+  const { data: revealed, mutateAsync: reveal } = useApiMutation('getDelivery', { inline: true });
+  const diagnosis = delivery.reconciliation
+    ? null
+    : diagnose({ ...delivery.attempts_log.at(-1), timeout_ms, dropped_reason });
+  return (
+    <div className="@container space-y-5">
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3">
+        <p className="flex min-w-0 items-center gap-2">
+          <StatusBadge status={delivery.status} />
+          <ArrowRight aria-label="to" className="size-3.5 shrink-0 text-muted" />
+          <Link href={`/endpoints/${delivery.endpoint_id}`} className="truncate link">
+            {delivery.endpoint_name}
+          </Link>
+        </p>
+        <DeliveryActions delivery={delivery} />
+      </div>
+      {diagnosis && <DiagnosisCallout diagnosis={diagnosis} />}
+      <div className="grid gap-x-10 gap-y-7 border-t pt-5 @4xl:grid-cols-[minmax(0,1fr)_19rem]">
+        <div className="min-w-0 space-y-7">
+          <DeliveryTimeline delivery={delivery} revealed={revealed} />
+          <DeliveryOutcome delivery={delivery} detail={revealed?.outcome_detail} />
+          <Section
+            title="Payload"
+            description={
+              payload_purged
+                ? 'It has been purged. Its record and hash remain.'
+                : !revealed && 'The body, the responses and the consumer’s detail are hidden.'
+            }
+            actions={
+              !revealed && (
+                <RevealDialog
+                  defaultIncident={delivery.replays.at(-1)?.incident}
+                  onReveal={(access) => reveal({ id, include: 'payload', ...access })}
+                />
+              )
+            }
+          >
+            {revealed && <Revealed delivery={revealed} />}
+          </Section>
+        </div>
+        <Section title="Details">
+          <DeliveryFacts delivery={delivery} />
+        </Section>
+      </div>
+    </div>
+  );
+}
+
+/** It fits a page or a side panel. What was revealed is forgotten when `id` changes. */
+export function DeliveryStory({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useApi('getDelivery', { id }, { live: true })}>
+      {(delivery) => <Story key={id} delivery={delivery} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,124 @@
+'use client';
+
+import { CircleMinus, CircleX, Clock, Inbox, UserCheck } from 'lucide-react';
+import { Fragment, type ReactNode } from 'react';
+import { useNow } from '@/components/data/clock';
+import { SourceName } from '@/components/sources/source-name';
+import { formatRelative, plural } from '@/components/ui/format';
+import type { DeliveryDetail } from '@/lib/contracts/deliveries';
+import { DROPPED_REASON_TEXT, type SignatureResult } from '@/lib/domain/delivery';
+import { AttemptMoment } from './attempt-moment';
+import { Moment } from './moment';
+import { ReplayMoment } from './replay-moment';
+
+const SIGNATURE_TEXT: Record<SignatureResult, string> = {
+  valid: 'Its signature was valid.',
+  expired: 'Its signature was authentic, but too far from our clock.',
+  invalid: 'Its signature did not match the secret of that time.',
+  published: 'It was published with an API key.',
+  fetched: 'It was fetched from the provider’s history.',
+};
+
+function NextAttempt({
+  delivery: { attempts, max_attempts, next_attempt_at },
+}: {
+  delivery: DeliveryDetail;
+}): ReactNode {
+  const now = useNow();
+  const ahead = next_attempt_at !== null && Date.parse(next_attempt_at) > now + 2000;
+  return (
+    <Moment
+      icon={Clock}
+      title={
+        ahead ? `The next attempt is due ${formatRelative(next_attempt_at, now)}` : 'Waiting for its turn'
+      }
+      at={ahead ? next_attempt_at : null}
+    >
+      {attempts} of {plural(max_attempts, 'attempt')} spent.
+    </Moment>
+  );
+}
+
+function Standing({ delivery }: { delivery: DeliveryDetail }): ReactNode {
+  if (delivery.status === 'pending') return <NextAttempt delivery={delivery} />;
+  if (delivery.status === 'failed') {
+    return (
+      <Moment icon={CircleX} tone="danger" title="Failed">
+        No 2xx came in {plural(delivery.attempts, 'attempt')}, and no more are made by themselves.
+      </Moment>
+    );
+  }
+  return (
+    delivery.dropped_reason && (
+      <Moment icon={CircleMinus} tone="warn" title="Dropped">
+        {DROPPED_REASON_TEXT[delivery.dropped_reason]}
+      </Moment>
+    )
+  );
+}
+
+export function DeliveryTimeline({
+  delivery,
+  revealed,
+}: {
+  delivery: DeliveryDetail;
+  revealed?: DeliveryDetail;
+}): ReactNode {
+  const { event, reconciliation } = delivery;
+  const moments = [
+    ...delivery.replays.map((replay) => ({
+      key: replay.run_id,
+      at: replay.started_at,
+      content: <ReplayMoment replay={replay} deliveryId={delivery.id} />,
+    })),
+    ...delivery.attempts_log.map((attempt) => ({
+      key: attempt.attempt_no,
+      at: attempt.created_at,
+      content: (
+        <AttemptMoment
+          attempt={attempt}
+          timeoutMs={delivery.timeout_ms}
+          response={
+            revealed?.attempts_log.find(({ attempt_no }) => attempt_no === attempt.attempt_no)?.response
+          }
+        />
+      ),
+    })),
+  ].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+
+  return (
+    <ol aria-label="Timeline">
+      <Moment
+        icon={Inbox}
+        at={event.received_at}
+        title={
+          event.source_id ? (
+            <>
+              Arrived from <SourceName id={event.source_id} />
+            </>
+          ) : (
+            'Published'
+          )
+        }
+      >
+        {SIGNATURE_TEXT[event.signature_result]}
+        {event.duplicates > 0 &&
+          ` It arrived ${plural(event.duplicates, 'more time')}, which sent nothing more.`}
+      </Moment>
+      {moments.map(({ key, content }) => (
+        <Fragment key={key}>{content}</Fragment>
+      ))}
+      <Standing delivery={delivery} />
+      {reconciliation && (
+        <Moment
+          icon={UserCheck}
+          tone="ok"
+          title={`${reconciliation.reconciled_by} reconciled it by hand`}
+          at={reconciliation.created_at}
+        >
+          “{reconciliation.note}”
+        </Moment>
+      )}
+    </ol>
+  );
+}

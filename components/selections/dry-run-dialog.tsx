@@ -1,0 +1,138 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { Callout } from '@/components/ui/callout';
+import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Form, FormError, SubmitButton } from '@/components/ui/form';
+import type { FormValues } from '@/components/ui/form-values';
+import { formatCount, humanize } from '@/components/ui/format';
+import { Input, Select } from '@/components/ui/input';
+import { RadioCards } from '@/components/ui/radio-cards';
+import { useApiMutation } from '@/lib/client/hooks';
+import type { DeliveryFilter } from '@/lib/contracts/filter';
+import { MAX_SELECTION_COUNT, RECOVERY_KINDS, type RecoveryKind } from '@/lib/domain/recovery';
+import { Refusal } from '@/lib/domain/refusal';
+import { deliveries, KIND_TEXT } from './recovery-words';
+import { SuggestedIncident } from './suggested-incident';
+
+const UNCOUNTED_LIMIT = 1000;
+const KINDS = RECOVERY_KINDS.map((kind) => ({ value: kind, label: humanize(kind), hint: KIND_TEXT[kind] }));
+
+interface FormProps {
+  /** A filter may be read from fields that are given as children. */
+  target: { delivery_ids: string[] } | { filter: DeliveryFilter | ((values: FormValues) => DeliveryFilter) };
+  /** How many match, where that is known. */
+  count?: number;
+  kind?: RecoveryKind;
+  defaultIncident?: string;
+  defaultReason?: string;
+  children?: ReactNode;
+}
+
+/** How many really match, when the refusal is that they are too many. */
+function excessCount(error: Error | null): number | null {
+  return error instanceof Refusal && error.code === 'selection_too_large'
+    ? Number(error.details.count)
+    : null;
+}
+
+function TooMany({ matches }: { matches: number }): ReactNode {
+  return (
+    <Callout tone="warn" role="alert" title={`${deliveries(matches)} match, which is more than the limit`}>
+      {matches > MAX_SELECTION_COUNT
+        ? `A selection holds at most ${formatCount(MAX_SELECTION_COUNT)}. Split the window, and make one for each part.`
+        : 'Nothing was selected. Take them all if that is what you expect, or narrow the filter.'}
+    </Callout>
+  );
+}
+
+function DryRunForm({
+  target,
+  count,
+  kind: givenKind = 'recover',
+  defaultIncident,
+  defaultReason,
+  children,
+}: FormProps): ReactNode {
+  const router = useRouter();
+  const [kind, setKind] = useState(givenKind);
+  const [limit, setLimit] = useState(String(Math.min(count || UNCOUNTED_LIMIT, MAX_SELECTION_COUNT)));
+  const create = useApiMutation('createSelection', {
+    inline: true,
+    refresh: false,
+    onSuccess: ({ id }) => router.push(`/selections/${id}`),
+  });
+  const excess = excessCount(create.error);
+
+  function submit(values: FormValues): void {
+    const chosen =
+      'filter' in target
+        ? {
+            filter: typeof target.filter === 'function' ? target.filter(values) : target.filter,
+            max_count: Number(limit),
+          }
+        : target;
+    const stale = values.text('stale') === 'send' ? 'send' : 'quarantine';
+    create.mutate(
+      { ...chosen, kind, stale, incident: values.text('incident'), reason: values.text('reason') },
+      {
+        onError: (error) =>
+          setLimit((before) => String(Math.min(excessCount(error) ?? Number(before), MAX_SELECTION_COUNT))),
+      },
+    );
+  }
+
+  return (
+    <Form onSubmit={submit} error={create.error} busy={create.isPending || create.isSuccess}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <SuggestedIncident given={defaultIncident} />
+        <Field name="reason" label="Reason" hint="The approver reads this.">
+          <Input required maxLength={2000} spellCheck defaultValue={defaultReason} />
+        </Field>
+      </div>
+      <RadioCards name="kind" label="Kind" options={KINDS} value={kind} onChange={setKind} />
+      {children}
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field name="stale" label="Stale items" hint="Older than one already delivered for their entity.">
+          <Select key={kind} defaultValue={kind === 'rebuild' ? 'send' : 'quarantine'}>
+            <option value="quarantine">Quarantine them</option>
+            <option value="send">Send them</option>
+          </Select>
+        </Field>
+        {'filter' in target && (
+          <Field name="max_count" label="At most" hint="If more match, you are told. None is cut off.">
+            <Input
+              required
+              type="number"
+              min={1}
+              max={MAX_SELECTION_COUNT}
+              value={limit}
+              onChange={(event) => setLimit(event.target.value)}
+            />
+          </Field>
+        )}
+      </div>
+      {excess === null ? <FormError /> : <TooMany matches={excess} />}
+      <DialogActions>
+        <SubmitButton>
+          {excess === Number(limit) ? `Make the dry run of all ${formatCount(excess)}` : 'Make the dry run'}
+        </SubmitButton>
+      </DialogActions>
+    </Form>
+  );
+}
+
+export function DryRunDialog({ trigger, ...form }: FormProps & { trigger: ReactElement }): ReactNode {
+  return (
+    <Dialog
+      wide
+      trigger={trigger}
+      title={form.count === undefined ? 'New dry run' : `Dry run of ${deliveries(form.count)}`}
+      description="It freezes the set and shows what would be sent. It sends nothing."
+    >
+      <DryRunForm {...form} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,22 @@
+import { plural } from '@/components/ui/format';
+import type { RecoveryKind } from '@/lib/domain/recovery';
+
+export const KIND_TEXT: Record<RecoveryKind, string> = {
+  recover: 'Failed and dropped deliveries, with the same bytes.',
+  redrive: 'Open dead letters, as new deliveries with the same bytes.',
+  rebuild: 'Delivered or not: the raw payload through the latest transform.',
+};
+
+export function deliveries(count: number): string {
+  return plural(count, 'delivery', 'deliveries');
+}
+
+/** "billing", or "300 endpoints". */
+export function destination(endpoints: readonly { name: string }[]): string {
+  const [first] = endpoints;
+  return first && endpoints.length === 1 ? first.name : plural(endpoints.length, 'endpoint');
+}
+
+export function describeTransform(version: number): string {
+  return version === 0 ? 'no transform' : `transform v${version}`;
+}
