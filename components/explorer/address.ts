@@ -52,3 +52,13 @@ export function explorerHref(fields: Address): string {
 export function inAnyState({ status, ...filter }: DeliveryFilter): DeliveryFilter {
   return filter;
 }
+
+/** What the page and its first render both ask the list for. */
+export function firstPage(filter: DeliveryFilter): DeliveryFilter & { limit: number } {
+  return { ...filter, limit: 100 };
+}
+
+/** Browsing keeps a trail for the Back button; moving from row to row does not. */
+export function showAddress(fields: Address, how: 'pushState' | 'replaceState' = 'pushState'): void {
+  history[how](null, '', explorerHref(fields));
+}

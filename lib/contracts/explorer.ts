@@ -1,1 +1,140 @@
-export const explorerRoutes = {};
+import { z } from 'zod';
+import { RECOVERY_KINDS } from '@/lib/domain/recovery';
+import { statusCounts } from './deliveries';
+import { count, email, instant, name } from './fields';
+import { deliveryFilter, outsideText } from './filter';
+import { fileRoute, route } from './route';
+
+export const FACET_FIELDS = [
+  'endpoint_id',
+  'type',
+  'status_code',
+  'error_class',
+  'dropped_reason',
+  'source_id',
+  'provenance',
+  'tenant',
+] as const satisfies (keyof z.input<typeof deliveryFilter>)[];
+export type FacetField = (typeof FACET_FIELDS)[number];
+
+const histogram = z.object({
+  bucket_seconds: count,
+  buckets: z.array(statusCounts.extend({ from: instant })).describe('Oldest first, with no gaps.'),
+  counts: statusCounts,
+  counted_from: instant
+    .nullable()
+    .describe('Null, unless the window held too many deliveries to examine, and older ones were left out.'),
+});
+export type Histogram = z.input<typeof histogram>;
+
+const facet = z.object({
+  field: z.enum(FACET_FIELDS),
+  values: z
+    .array(z.object({ value: z.string(), name: z.string().nullable(), count }))
+    .describe('The commonest first. `name` is that of an endpoint or source.'),
+  more: z.boolean().describe('There are rarer values than these.'),
+  sample: count
+    .nullable()
+    .describe('Null when the counts are exact; else how many of the newest were counted.'),
+});
+export type Facet = z.input<typeof facet>;
+
+const match = z.object({
+  kind: z.enum([
+    'delivery',
+    'event',
+    'entity',
+    'endpoint',
+    'source',
+    'selection',
+    'run',
+    'incident',
+    'dead_letter',
+    'quarantine_entry',
+    'member',
+    'key',
+  ]),
+  id: z.string().describe('Its id; for an entity its key, and for an incident its ticket.'),
+  label: z.string(),
+  about: z.string().optional().describe('The id of the delivery or event that it concerns.'),
+});
+export type Match = z.input<typeof match>;
+
+const savedView = z.object({
+  owner: z.string(),
+  name: z.string(),
+  filter: deliveryFilter,
+  shared: z.boolean(),
+  saved_at: instant,
+});
+export type SavedView = z.input<typeof savedView>;
+
+const reading = { method: 'GET', permission: 'metadata.read' } as const;
+
+export const explorerRoutes = {
+  getDeliveryHistogram: route({
+    ...reading,
+    path: '/deliveries/histogram',
+    summary: 'Count deliveries by state over time',
+    input: deliveryFilter,
+    output: histogram,
+  }),
+  getDeliveryFacets: route({
+    ...reading,
+    path: '/deliveries/facets',
+    summary: "Count deliveries by each field's values, under the filter's other fields",
+    input: deliveryFilter,
+    output: z.array(facet),
+  }),
+  countSelectable: route({
+    ...reading,
+    path: '/deliveries/selectable',
+    summary: 'Count the deliveries that a dry run of this filter would hold, without making one',
+    input: deliveryFilter.extend({ kind: z.enum(RECOVERY_KINDS).default('recover') }),
+    output: z.object({
+      count,
+      exact: z
+        .boolean()
+        .describe('False when there are too many to check each; the dry run may then leave some out.'),
+    }),
+  }),
+  exportDeliveries: fileRoute({
+    path: '/deliveries/export',
+    summary: 'Download every delivery that matches, newest first, as CSV',
+    permission: 'metadata.read',
+    input: deliveryFilter,
+  }),
+  lookUp: route({
+    ...reading,
+    path: '/lookup',
+    summary:
+      "Find what an id names: one of Reprise's, a provider's delivery id, an event key, an entity key or a ticket",
+    input: z.strictObject({ q: outsideText }),
+    output: z.array(match),
+  }),
+  listViews: route({
+    ...reading,
+    path: '/views',
+    summary: 'List your saved views of deliveries, and those that others share',
+    input: z.strictObject({}),
+    output: z.array(savedView),
+  }),
+  saveView: route({
+    method: 'POST',
+    path: '/views',
+    summary: 'Save a filter under a name, replacing your view of that name',
+    permission: 'metadata.read',
+    action: 'view.saved',
+    input: z.strictObject({ name, filter: deliveryFilter, shared: z.boolean().default(false) }),
+    output: savedView,
+  }),
+  deleteView: route({
+    method: 'DELETE',
+    path: '/views',
+    summary: "Delete a view of yours or, as an admin, another member's shared view",
+    permission: 'metadata.read',
+    action: 'view.deleted',
+    input: z.strictObject({ name, owner: email.optional() }),
+    output: savedView,
+  }),
+};

@@ -1,7 +1,7 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { answer, type PageProps, pages, Prefetch } from '@/components/data/prefetch';
-import { inAnyState, readAddress } from '@/components/explorer/address';
+import { firstPage, inAnyState, readAddress } from '@/components/explorer/address';
 import { Explorer } from '@/components/explorer/explorer';
 
 export const metadata: Metadata = { title: 'Deliveries' };
@@ -13,7 +13,11 @@ export default async function DeliveriesPage({ searchParams }: PageProps): Promi
   const { filter } = readAddress(new URLSearchParams(given));
   return (
     <Prefetch
-      load={filter ? [pages('listDeliveries', filter), answer('countDeliveries', inAnyState(filter))] : []}
+      load={
+        filter
+          ? [pages('listDeliveries', firstPage(filter)), answer('getDeliveryHistogram', inAnyState(filter))]
+          : []
+      }
     >
       <Explorer />
     </Prefetch>

@@ -1,10 +1,9 @@
 import type { StatusCounts } from '@/lib/contracts/deliveries';
-import { DELIVERY_STATUSES } from '@/lib/domain/delivery';
 import type { UseCase } from '@/lib/server/access/use-case';
 import { sql } from '@/lib/server/platform/database';
 import { boundedQuery } from './bounded-query';
 import { filterCondition, scopeFilter } from './filter-sql';
-import { countedRows, isRolledUp, NO_DELIVERIES, rolledUpRows, SUMS } from './rollups';
+import { countedRows, inStates, isRolledUp, NO_DELIVERIES, rolledUpRows, SUMS, totalOf } from './rollups';
 
 /** Just past the largest selection, so that any count that could become a dry run is exact. */
 export const COUNT_CAP = 1_000_001;
@@ -19,8 +18,7 @@ export const countDeliveries: UseCase<'countDeliveries'> = async (context, input
     context.db,
     sql`SELECT ${SUMS} FROM (${rows}) counted`,
   );
-  const counts = { ...NO_DELIVERIES };
-  for (const status of filter.status ?? DELIVERY_STATUSES) counts[status] = sums[status];
-  const capped = !rolledUp && Object.values(counts).reduce((sum, count) => sum + count) >= COUNT_CAP;
+  const counts = inStates(sums, filter.status);
+  const capped = !rolledUp && totalOf(counts) >= COUNT_CAP;
   return capped ? { ...counts, capped } : counts;
 };

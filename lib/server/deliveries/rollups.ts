@@ -1,4 +1,5 @@
 import type { StatusCounts } from '@/lib/contracts/deliveries';
+import { DELIVERY_STATUSES, type DeliveryStatus } from '@/lib/domain/delivery';
 import { type Grain, GRAINS, type Segment, splitWindow } from '@/lib/domain/rollup-window';
 import { joinSql, type Queries, type Sql, sql } from '@/lib/server/platform/database';
 import { filterCondition, type ScopedFilter } from './filter-sql';
@@ -13,20 +14,23 @@ export function isRolledUp(filter: ScopedFilter): boolean {
 }
 
 /** Rows of `(bucket, endpoint_id, pending, delivered, failed, dropped)` for deliveries `d`, one each. */
-export function countedRows(condition: Sql): Sql {
+export function countedRows(condition: Sql, time = sql`received_at`): Sql {
   return sql`
-    SELECT received_at AS bucket, endpoint_id, (status = 'pending')::int AS pending, (status = 'delivered')::int AS delivered,
+    SELECT ${time} AS bucket, endpoint_id, (status = 'pending')::int AS pending, (status = 'delivered')::int AS delivered,
            (status = 'failed')::int AS failed, (status = 'dropped')::int AS dropped
     FROM deliveries d WHERE ${condition}`;
+}
+
+/** The filter's endpoints and tenants, as a condition on `endpoint_id`. */
+export function ofEndpoints({ endpoint_id, tenant }: ScopedFilter): Sql {
+  return sql`${endpoint_id ? sql`endpoint_id = ANY(${endpoint_id}::uuid[])` : sql`true`}
+    AND ${tenant ? sql`endpoint_id IN (SELECT id FROM endpoints WHERE tenant = ANY(${tenant}::text[]))` : sql`true`}`;
 }
 
 function segmentRows(filter: ScopedFilter, { grain, ...span }: Segment): Sql {
   const [from, to] = [new Date(span.from), new Date(span.to)];
   if (grain === 0) return countedRows(filterCondition({ ...filter, status: undefined, from, to }));
-  const { endpoint_id, tenant } = filter;
-  const matches = sql`bucket >= ${from} AND bucket < ${to}
-    AND ${endpoint_id ? sql`endpoint_id = ANY(${endpoint_id}::uuid[])` : sql`true`}
-    AND ${tenant ? sql`endpoint_id IN (SELECT id FROM endpoints WHERE tenant = ANY(${tenant}::text[]))` : sql`true`}`;
+  const matches = sql`bucket >= ${from} AND bucket < ${to} AND ${ofEndpoints(filter)}`;
   const columns = sql`bucket, endpoint_id, pending, delivered, failed, dropped`;
   return sql`
     SELECT ${columns} FROM delivery_counts WHERE grain_seconds = ${grain} AND ${matches}
@@ -54,6 +58,35 @@ export const SUMS = sql`
   coalesce(sum(failed), 0)::float8 AS failed, coalesce(sum(dropped), 0)::float8 AS dropped`;
 
 export const NO_DELIVERIES: StatusCounts = { pending: 0, delivered: 0, failed: 0, dropped: 0 };
+
+const COLUMNS = {
+  pending: sql`pending`,
+  delivered: sql`delivered`,
+  failed: sql`failed`,
+  dropped: sql`dropped`,
+};
+
+/** How many of a counted row's deliveries are in these states. */
+export function sumOf(states: readonly DeliveryStatus[] = DELIVERY_STATUSES): Sql {
+  return sql`(${joinSql(
+    [...new Set(states)].map((state) => COLUMNS[state]),
+    ' + ',
+  )})`;
+}
+
+/** The same counts, with every other state's at zero. */
+export function inStates(
+  sums: StatusCounts,
+  states: readonly DeliveryStatus[] = DELIVERY_STATUSES,
+): StatusCounts {
+  const counts = { ...NO_DELIVERIES };
+  for (const state of states) counts[state] = sums[state];
+  return counts;
+}
+
+export function totalOf({ pending, delivered, failed, dropped }: StatusCounts): number {
+  return pending + delivered + failed + dropped;
+}
 
 /** Moves the appended changes into the counts. Readers get the same totals before and after. */
 export async function foldDeliveryCounts(db: Queries): Promise<void> {

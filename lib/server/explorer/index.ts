@@ -1,1 +1,6 @@
-export {};
+export { countSelectable } from './count-selectable';
+export { exportDeliveries } from './export-deliveries';
+export { getDeliveryFacets } from './facets';
+export { getDeliveryHistogram } from './histogram';
+export { lookUp } from './look-up';
+export { deleteView, listViews, saveView } from './saved-views';

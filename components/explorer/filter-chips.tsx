@@ -1,0 +1,46 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import type { DeliveryFilter } from '@/lib/contracts/filter';
+import { type ChangeFilter, fieldLabel, type Names, valueLabel } from './field-words';
+
+/** These have controls of their own, or share a chip. */
+const SHOWN_ELSEWHERE = ['status', 'from', 'to', 'time_field', 'field'];
+
+interface Props {
+  filter: DeliveryFilter;
+  names: Names;
+  onChange: ChangeFilter;
+}
+
+export function FilterChips({ filter, names, onChange }: Props): ReactNode {
+  return Object.entries(filter)
+    .filter(([field]) => !SHOWN_ELSEWHERE.includes(field))
+    .map(([field, values]) => {
+      const label = fieldLabel(field === 'value' ? (filter.field ?? field) : field);
+      const text = [values]
+        .flat()
+        .map((value) => valueLabel(field, String(value), names))
+        .join(', ');
+      const without = { [field]: undefined, ...(field === 'value' && { field: undefined }) };
+      return (
+        <span
+          key={field}
+          className="inline-flex h-6 max-w-full items-center gap-1 rounded bg-subtle pl-2 text-xs sm:max-w-80"
+        >
+          <span className="shrink-0 text-muted">{label}</span>
+          <span title={text} className="truncate font-medium">
+            {text}
+          </span>
+          <Button
+            variant="ghost"
+            size="icon-sm"
+            aria-label={`Remove the filter on ${label}`}
+            onClick={() => onChange(without)}
+          >
+            <X />
+          </Button>
+        </span>
+      );
+    });
+}

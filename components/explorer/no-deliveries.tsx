@@ -1,0 +1,36 @@
+import { Inbox, SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button, ButtonLink } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import type { DeliveryFilter } from '@/lib/contracts/filter';
+import { showAddress } from './address';
+
+export function NoDeliveries({ filter }: { filter: DeliveryFilter }): ReactNode {
+  if (Object.keys(filter).length === 0) {
+    return (
+      <EmptyState
+        icon={<Inbox />}
+        title="No deliveries yet"
+        action={<ButtonLink href="/start">Send a first event</ButtonLink>}
+      >
+        Each event that reaches an endpoint is listed here, with every attempt.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState
+      icon={<SearchX />}
+      title="No delivery matches"
+      action={
+        <>
+          {filter.event_id && <ButtonLink href={`/events/${filter.event_id}`}>Open the event</ButtonLink>}
+          <Button onClick={() => showAddress({})}>Clear the filter</Button>
+        </>
+      }
+    >
+      {filter.event_id
+        ? 'If the event went to no endpoint, its page says why.'
+        : 'Try another state, a wider window or fewer filters.'}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import type { Facet } from '@/lib/contracts/explorer';
+import { type DeliveryFilter, deliveryFilter } from '@/lib/contracts/filter';
+import { fromQuery, toQuery } from '@/lib/contracts/query';
+import { fieldLabel, type Names, valueLabel } from './field-words';
+
+// The language is the filter's schema: `field:value`, with commas between values and quotes around one with spaces.
+
+const FIELDS = new Map<string, z.ZodOptional>(Object.entries(deliveryFilter.shape));
+const TERM = /\s*(\w+):\s*(?:"((?:[^"\\]|\\.)*)"|(\S*))(?:\s+|$)/gy;
+const MAX_SUGGESTIONS = 8;
+
+/** `endpoint` stands for `endpoint_id`. */
+function fieldNamed(word: string): string | undefined {
+  return [word.toLowerCase(), `${word.toLowerCase()}_id`].find((field) => FIELDS.has(field));
+}
+
+function idNamed(field: string, text: unknown, names: Names): unknown {
+  const prefix = { endpoint_id: 'ep_', source_id: 'src_' }[field];
+  const ids = [...names].filter(([id, name]) => name === text && prefix && id.startsWith(prefix));
+  return ids.length === 1 ? ids[0]?.[0] : text;
+}
+
+/** The fields that the text sets, not yet validated. Null unless all of it is terms: it may then be an id. */
+export function parseQuery(text: string, names: Names): DeliveryFilter | null {
+  const terms = [...text.matchAll(TERM)];
+  if (terms.map(([whole]) => whole).join('') !== text) return null;
+  const query = new URLSearchParams();
+  for (const [, word = '', quoted, bare = ''] of terms) {
+    const field = fieldNamed(word);
+    if (!field) return null;
+    const literal = quoted?.replace(/\\(.)/g, '$1');
+    const isList = FIELDS.get(field)?.unwrap() instanceof z.ZodArray;
+    query.append(
+      field,
+      literal === undefined ? bare : (toQuery({ value: isList ? [literal] : literal }).get('value') ?? ''),
+    );
+  }
+  const fields = Object.entries(fromQuery(query, deliveryFilter));
+  return Object.fromEntries(
+    fields.map(([field, value]) => [
+      field,
+      Array.isArray(value) ? value.map((one) => idNamed(field, one, names)) : value,
+    ]),
+  );
+}
+
+export interface Suggestion {
+  label: string;
+  hint: string | number;
+  /** The whole query, once this is chosen. */
+  text: string;
+  isComplete: boolean;
+}
+
+function optionsOf(field: string): string[] {
+  const schema = FIELDS.get(field)?.unwrap();
+  const item: unknown = schema instanceof z.ZodArray ? schema.element : schema;
+  return item instanceof z.ZodEnum ? item.options.map(String) : [];
+}
+
+export interface Vocabulary {
+  facets: Facet[];
+  names: Names;
+  /** Those that the sources declare. */
+  searchFields: string[];
+}
+
+/** Ways to finish the last word: a field's name, or after the colon one of its values. */
+export function suggest(text: string, { facets, names, searchFields }: Vocabulary): Suggestion[] {
+  const last = text.split(/\s/).at(-1) ?? '';
+  const before = text.slice(0, text.length - last.length);
+  const [word = '', ...rest] = last.toLowerCase().split(':');
+  if (rest.length === 0) {
+    return [...FIELDS]
+      .filter(([field]) => field.includes(word))
+      .map(([field, { description }]) => ({
+        label: `${field}:`,
+        hint: description ?? fieldLabel(field),
+        text: `${before}${field}:`,
+        isComplete: false,
+      }));
+  }
+  const field = fieldNamed(word);
+  if (!field) return [];
+  const counts = new Map(
+    facets.find((facet) => facet.field === field)?.values.map(({ value, count }) => [value, count]),
+  );
+  return [...new Set([...counts.keys(), ...(field === 'field' ? searchFields : optionsOf(field))])]
+    .map((value) => ({
+      label: valueLabel(field, value, names),
+      hint: counts.get(value) ?? '',
+      text: `${before}${field}:"${value.replace(/["\\]/g, '\\$&')}"${field === 'field' ? ' value:' : ''}`,
+      isComplete: field !== 'field',
+    }))
+    .filter(({ label }) => label.toLowerCase().replaceAll(' ', '_').includes(rest.join(':')))
+    .slice(0, MAX_SUGGESTIONS);
+}

@@ -1,0 +1,113 @@
+import { Bookmark, CornerDownRight, type LucideIcon, Plug, Send, Webhook } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { useCan } from '@/components/data/member';
+import { explorerHref } from '@/components/explorer/address';
+import { NAVIGATION } from '@/components/shell/destinations';
+import { useSources } from '@/components/sources/use-sources';
+import { humanize } from '@/components/ui/format';
+import { useApi } from '@/lib/client/hooks';
+import { DELIVERY_STATUSES } from '@/lib/domain/delivery';
+import { pageOf } from './match-address';
+
+const TYPING_PAUSE_MS = 120;
+const MAX_IN_GROUP = 14;
+const MAX_NAME_LENGTH = 200;
+
+export interface Command {
+  label: string;
+  href: string;
+  icon: LucideIcon;
+  hint?: string;
+}
+
+const SHORTCUTS: Command[] = [
+  ...DELIVERY_STATUSES.map((status) => ({
+    label: `${humanize(status)} deliveries`,
+    href: explorerHref({ status: [status] }),
+    icon: Send,
+  })),
+  { label: 'Follow deliveries live', href: explorerHref({ live: true }), icon: Send },
+];
+
+function useOnceTyped(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}
+
+/** What the text could mean, in groups that are not empty. `note` stands in for them when there is none. */
+export function useCommands(typed: string): { groups: [heading: string, Command[]][]; note: string } {
+  const text = typed.trim();
+  const q = useOnceTyped(text);
+  const canRead = useCan('metadata.read');
+  const enabled = canRead && q !== '';
+  const found = useApi('lookUp', { q }, { enabled });
+  const endpoints = useApi(
+    'listEndpoints',
+    { name: q, limit: MAX_IN_GROUP },
+    { enabled: enabled && q.length <= MAX_NAME_LENGTH, keepPrevious: true },
+  );
+  const views = useApi('listViews', {}, { enabled: canRead }).data ?? [];
+  const sources = useSources();
+
+  const words = text.toLowerCase().split(/\s+/);
+  const matches = (q === text ? (found.data ?? []) : []).map((match) => ({
+    label: match.label,
+    hint: humanize(match.kind),
+    href: pageOf(match),
+    icon: CornerDownRight,
+  }));
+  const named = (commands: Command[]): Command[] =>
+    commands
+      .filter(
+        ({ label, href }) =>
+          words.every((word) => label.toLowerCase().includes(word)) &&
+          !matches.some((match) => match.href === href),
+      )
+      .slice(0, MAX_IN_GROUP);
+  const groups: [string, Command[]][] = [
+    ['Go to', named(NAVIGATION.flatMap(({ destinations }) => destinations))],
+    [
+      'Saved views',
+      named(views.map(({ name, filter }) => ({ label: name, href: explorerHref(filter), icon: Bookmark }))),
+    ],
+    ['Deliveries', named(SHORTCUTS)],
+    ['Found', matches],
+    [
+      'Endpoints',
+      text
+        ? named(
+            endpoints.data?.items.map(({ id, name, tenant }) => ({
+              label: name,
+              hint: tenant,
+              href: `/endpoints/${id}`,
+              icon: Plug,
+            })) ?? [],
+          )
+        : [],
+    ],
+    [
+      'Sources',
+      text
+        ? named(
+            sources.map(({ id, name, tenant }) => ({
+              label: name,
+              hint: tenant,
+              href: `/sources/${id}`,
+              icon: Webhook,
+            })),
+          )
+        : [],
+    ],
+  ];
+  const isLooking = q !== text || found.isFetching;
+  return {
+    groups: groups.filter(([, commands]) => commands.length > 0),
+    note: isLooking
+      ? 'Looking…'
+      : (found.error?.message ?? 'Nothing that you can see has this id, key or name.'),
+  };
+}
