@@ -1,0 +1,60 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { SourceName } from '@/components/sources/source-name';
+import { Id } from '@/components/ui/copy';
+import { Definition, Definitions } from '@/components/ui/definitions';
+import { humanize } from '@/components/ui/format';
+import { SidePanel } from '@/components/ui/side-panel';
+import { Time } from '@/components/ui/time';
+import type { QuarantineEntry } from '@/lib/contracts/quarantine';
+import { QuarantineActions } from './quarantine-actions';
+
+export function QuarantinePanel({
+  entry,
+  onClose,
+}: {
+  entry: QuarantineEntry;
+  onClose: () => void;
+}): ReactNode {
+  const { event_id, delivery_id, run_id, decision } = entry;
+  return (
+    <SidePanel open onClose={onClose} title={humanize(entry.reason)}>
+      <p className="wrap-anywhere">{entry.detail}</p>
+      <Definitions>
+        <Definition term="Next decision">{entry.next_decision}</Definition>
+        <Definition term="Owner">{entry.owner}</Definition>
+        <Definition term="Held since">
+          <Time value={entry.created_at} />
+        </Definition>
+        <Definition term="Due">
+          <Time value={entry.due_at} />
+        </Definition>
+        <Definition term="Type">{entry.type}</Definition>
+        <Definition term="Source">
+          <SourceName id={entry.source_id} link />
+        </Definition>
+        <Definition term="Event">
+          <Id short value={event_id} href={`/events/${event_id}`} />
+        </Definition>
+        {delivery_id && (
+          <Definition term="Delivery">
+            <Id short value={delivery_id} href={`/deliveries/${delivery_id}`} />
+          </Definition>
+        )}
+        {run_id && (
+          <Definition term="Run">
+            <Id short value={run_id} href={`/runs/${run_id}`} />
+          </Definition>
+        )}
+        {decision && (
+          <Definition term="Decision">
+            {humanize(decision)}, by {entry.decided_by}, <Time value={entry.closed_at} />
+            <p className="text-muted">{entry.decision_reason}</p>
+          </Definition>
+        )}
+      </Definitions>
+      {!decision && <QuarantineActions entries={[entry]} onDone={onClose} />}
+    </SidePanel>
+  );
+}

@@ -1,0 +1,94 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { stringify } from 'csv-stringify/browser/esm/sync';
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { toast } from 'sonner';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { EmptyState } from '@/components/ui/empty-state';
+import { formatCount } from '@/components/ui/format';
+import { GatedButton } from '@/components/ui/gated-button';
+import { Section } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { ReasonDialog } from '@/components/ui/reason-dialog';
+import { Time } from '@/components/ui/time';
+import { api } from '@/lib/client/browser-client';
+import { everyItem } from '@/lib/client/every-item';
+import { useApiMutation, useApiPages } from '@/lib/client/hooks';
+import type { Run } from '@/lib/contracts/runs';
+
+async function downloadEntities(id: string): Promise<void> {
+  const rows = [];
+  for await (const entity of everyItem((page) => api.listRunEntities({ id, ...page }))) rows.push(entity);
+  const csv = stringify(rows, {
+    header: true,
+    escape_formulas: true,
+    columns: ['entity_key', 'endpoint_id', 'deliveries'],
+  });
+  const href = URL.createObjectURL(new Blob(['\uFEFF', csv], { type: 'text/csv' }));
+  Object.assign(document.createElement('a'), { href, download: `${id}-entities.csv` }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function RunEntities({ run: { id, endpoints, reconciliation } }: { run: Run }): ReactNode {
+  const entities = useApiPages('listRunEntities', { id, limit: 10 });
+  const download = useMutation({
+    mutationFn: downloadEntities,
+    onError: (error) => toast.error(error.message),
+  });
+  const reconcile = useApiMutation('reconcileRun', { inline: true });
+  const names = new Map(endpoints.map(({ endpoint_id, name }) => [endpoint_id, name]));
+  return (
+    <Section
+      title="Entities to reconcile"
+      description="This run had no sequence to go by, so an older event may have arrived after a newer one."
+      actions={
+        <>
+          {Boolean(entities.items?.length) && (
+            <Button busy={download.isPending} onClick={() => download.mutate(id)}>
+              <Download />
+              Download CSV
+            </Button>
+          )}
+          {!reconciliation && (
+            <ReasonDialog
+              title="Mark the entities reconciled"
+              description="Say how the consumer’s data was compared with the provider’s."
+              submit="Mark reconciled"
+              onSubmit={({ reason }) => reconcile.mutateAsync({ id, comment: reason })}
+              trigger={<GatedButton permission="recovery.operate">Mark reconciled</GatedButton>}
+            />
+          )}
+        </>
+      }
+    >
+      {reconciliation && (
+        <Callout tone="ok" title={`Reconciled by ${reconciliation.by}`}>
+          <Time value={reconciliation.at} />: “{reconciliation.comment}”
+        </Callout>
+      )}
+      <PagedTable
+        label="Entities"
+        pages={entities}
+        rowKey={({ endpoint_id, entity_key }) => endpoint_id + entity_key}
+        empty={
+          <EmptyState title="It touched no named entity">
+            If its events have no entity key, check the items below.
+          </EmptyState>
+        }
+        columns={[
+          { name: 'Entity', cell: ({ entity_key }) => <code className="text-xs">{entity_key}</code> },
+          { name: 'Endpoint', from: 'sm', cell: ({ endpoint_id }) => names.get(endpoint_id) },
+          {
+            name: 'Deliveries',
+            width: 'w-24',
+            align: 'right',
+            cell: ({ deliveries }) => formatCount(deliveries),
+          },
+        ]}
+      />
+    </Section>
+  );
+}

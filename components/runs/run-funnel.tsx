@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { formatCount } from '@/components/ui/format';
+import { Stat, Stats } from '@/components/ui/stats';
+import type { Run } from '@/lib/contracts/runs';
+import { Meter } from './meter';
+
+export function RunFunnel({ run: { id, counts, gaps, remaining } }: { run: Run }): ReactNode {
+  const { selected, enqueued, applied, quarantined, accepted } = counts;
+  const note = (value: number, tone: 'neutral' | 'accent' | 'ok' | 'warn', words: string): ReactNode => (
+    <>
+      <Meter value={value} of={selected} tone={tone} />
+      {words}
+    </>
+  );
+  return (
+    <section aria-label="The four counts" className="space-y-3">
+      <Stats>
+        <Stat
+          label="Selected"
+          value={selected}
+          note={note(
+            selected,
+            'neutral',
+            remaining > 0 ? `${formatCount(remaining)} still to go` : 'Every item is final',
+          )}
+        />
+        <Stat
+          label="Enqueued"
+          value={enqueued}
+          note={note(enqueued, 'accent', `${formatCount(accepted)} accepted with a 2xx`)}
+        />
+        <Stat label="Applied" value={applied} note={note(applied, 'ok', 'By the consumer’s own word')} />
+        <Stat
+          label="Quarantined"
+          value={quarantined}
+          tone={quarantined > 0 && 'warn'}
+          href={quarantined > 0 ? `/quarantine?run_id=${id}` : undefined}
+          note={note(
+            quarantined,
+            'warn',
+            quarantined > 0 ? 'Open them in quarantine' : 'Nothing is held back',
+          )}
+        />
+      </Stats>
+      <ul className="space-y-1 text-muted empty:hidden">
+        {gaps.map((gap, index) => (
+          <li key={index}>{gap}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,113 @@
+'use client';
+
+import { Play, ShieldAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useListFilter } from '@/components/data/use-list-filter';
+import { destination } from '@/components/selections/recovery-words';
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ChoiceFilter, FilterBar, NoMatch, TextFilter } from '@/components/ui/filter-bar';
+import { formatCount, humanize } from '@/components/ui/format';
+import { LiveMark } from '@/components/ui/live-mark';
+import { Page, PageHeader } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { type Column, RowLink } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { useApiPages } from '@/lib/client/hooks';
+import type { Run } from '@/lib/contracts/runs';
+
+const COLUMNS: Column<Run>[] = [
+  {
+    name: 'Incident and reason',
+    cell: ({ id, incident, reason, authorization, review }) => (
+      <>
+        <RowLink href={`/runs/${id}`} className="mr-1">
+          {incident}
+        </RowLink>{' '}
+        {authorization === 'break_glass' && (
+          <Badge tone={review ? 'warn' : 'danger'} icon={ShieldAlert}>
+            Break-glass
+          </Badge>
+        )}{' '}
+        <span className="text-muted">{reason}</span>
+      </>
+    ),
+  },
+  { name: 'State', width: 'w-28', cell: ({ status }) => <StatusBadge status={status} /> },
+  { name: 'Kind', width: 'w-20', from: 'md', cell: ({ kind }) => humanize(kind) },
+  { name: 'To', width: 'w-36', from: 'md', cell: ({ endpoints }) => destination(endpoints) },
+  {
+    name: 'Accepted',
+    width: 'w-40',
+    from: 'sm',
+    align: 'right',
+    cell: ({ counts }) => `${formatCount(counts.accepted)} of ${formatCount(counts.selected)}`,
+  },
+  {
+    name: 'Started',
+    width: 'w-28',
+    from: 'sm',
+    align: 'right',
+    cell: ({ started_at }) => <Time value={started_at} relative />,
+  },
+];
+
+const STAGES = [
+  { value: 'false', label: 'Under way' },
+  { value: 'true', label: 'Finished' },
+];
+
+export function RunList(): ReactNode {
+  const state = useListFilter('listRuns');
+  const { filter, change } = state;
+  const runs = useApiPages('listRuns', filter, { live: true, keepPrevious: true });
+  return (
+    <Page>
+      <PageHeader
+        title="Runs"
+        badge={<LiveMark />}
+        description="Each sends exactly one selection: paced, watched and on the record."
+      />
+      <div className="space-y-3">
+        <FilterBar state={state}>
+          <TextFilter label="Ticket" value={filter.incident} onChange={(incident) => change({ incident })} />
+          <ChoiceFilter
+            label="Stage"
+            all="Any stage"
+            options={STAGES}
+            value={filter.finished?.toString()}
+            onChange={(stage) => change({ finished: stage ? stage === 'true' : undefined })}
+          />
+          <ChoiceFilter
+            label="Review"
+            all="Any approval"
+            options={[{ value: 'true', label: 'Awaiting review' }]}
+            value={filter.awaiting_review}
+            onChange={(awaiting_review) => change({ awaiting_review })}
+          />
+        </FilterBar>
+        <PagedTable
+          label="Runs"
+          pages={runs}
+          columns={COLUMNS}
+          rowKey={({ id }) => id}
+          empty={
+            state.isSet ? (
+              <NoMatch things="runs" />
+            ) : (
+              <EmptyState
+                icon={<Play />}
+                title="No runs yet"
+                action={<ButtonLink href="/selections">Go to selections</ButtonLink>}
+              >
+                A run starts when a commander executes a selection.
+              </EmptyState>
+            )
+          }
+        />
+      </div>
+    </Page>
+  );
+}

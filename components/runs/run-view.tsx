@@ -1,0 +1,81 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { IncidentLink } from '@/components/audit/audit-target';
+import { deliveries, destination } from '@/components/selections/recovery-words';
+import { SelectionItems } from '@/components/selections/selection-items';
+import { Callout } from '@/components/ui/callout';
+import { Loaded } from '@/components/ui/error-state';
+import { formatCount, formatDuration, humanize } from '@/components/ui/format';
+import { LiveMark } from '@/components/ui/live-mark';
+import { Page, PageHeader } from '@/components/ui/page';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { useApi } from '@/lib/client/hooks';
+import type { Run } from '@/lib/contracts/runs';
+import { BreakGlassNotice } from './break-glass-notice';
+import { RunControls } from './run-controls';
+import { RunEntities } from './run-entities';
+import { RunFacts } from './run-facts';
+import { isOver, timeLeftMs } from './run-figures';
+import { RunFunnel } from './run-funnel';
+import { RunGauges } from './run-gauges';
+import { RunShares, ShareNotices } from './run-shares';
+
+const LIVE_MS = 1000;
+
+function describeProgress(run: Run): string {
+  if (run.status === 'canary')
+    return `The first ${formatCount(Math.min(run.canary, run.counts.selected))} must be accepted before the rest start`;
+  const left = timeLeftMs(run);
+  const done = `${formatCount(run.counts.selected - run.remaining)} of ${formatCount(run.counts.selected)} done`;
+  return left === null ? done : `${done}, about ${formatDuration(left)} left`;
+}
+
+function RunPage({ run }: { run: Run }): ReactNode {
+  const over = isOver(run);
+  const explainedByHolds = run.endpoints.every((share) => isOver(share) || share.hold_cause);
+  return (
+    <Page>
+      <PageHeader
+        back={{ href: '/runs', label: 'Runs' }}
+        title={`${humanize(run.kind)} ${deliveries(run.counts.selected)} to ${destination(run.endpoints)}`}
+        badge={<StatusBadge status={run.status} />}
+        description={
+          <>
+            <IncidentLink ticket={run.incident} /> {run.reason}
+          </>
+        }
+      />
+      {!over && (
+        <div className="sticky top-0 z-10 flex flex-wrap items-center justify-end gap-2 border-y bg-surface py-2.5">
+          <p className="flex flex-[1_1_16rem] items-center gap-3">
+            <LiveMark />
+            {describeProgress(run)}
+          </p>
+          <RunControls run={run} />
+        </div>
+      )}
+      {run.authorization === 'break_glass' && <BreakGlassNotice run={run} />}
+      {run.status === 'paused' && !explainedByHolds && (
+        <Callout tone="warn" title="Nothing is being sent, retries included">
+          <p>{run.pause_reason}</p>
+          <p>Resuming goes on from the last acknowledged item.</p>
+        </Callout>
+      )}
+      {!over && <ShareNotices run={run} />}
+      <RunFunnel run={run} />
+      {!over && <RunGauges run={run} />}
+      {run.endpoints.length > 1 && <RunShares run={run} />}
+      <RunFacts run={run} />
+      {over && run.ordering === 'unordered' && run.counts.attempted > 0 && <RunEntities run={run} />}
+      <SelectionItems id={run.selection_id} live />
+    </Page>
+  );
+}
+
+export function RunView({ id }: { id: string }): ReactNode {
+  // Outcomes can come after a run is over, so it stays live.
+  return (
+    <Loaded query={useApi('getRun', { id }, { live: LIVE_MS })}>{(run) => <RunPage run={run} />}</Loaded>
+  );
+}

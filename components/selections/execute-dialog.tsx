@@ -1,0 +1,89 @@
+'use client';
+
+import { Play } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useMe } from '@/components/data/member';
+import { BreakerFields, RateFields, readTuning } from '@/components/runs/tuning-fields';
+import { CheckboxField } from '@/components/ui/checkbox';
+import { Disclosure } from '@/components/ui/disclosure';
+import { Field } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { formatCount } from '@/components/ui/format';
+import { GatedButton } from '@/components/ui/gated-button';
+import { Input } from '@/components/ui/input';
+import { useApi, useApiMutation } from '@/lib/client/hooks';
+import type { Selection } from '@/lib/contracts/selections';
+import { type Authorization, DEFAULT_CANARY } from '@/lib/domain/recovery';
+import { destination } from './recovery-words';
+
+/** The rule that would let this member's run through, if any. */
+function useAuthorization({ status, kind, count }: Selection): Authorization | null {
+  const { allowance_left } = useMe();
+  const policy = useApi('getPolicy', {}).data;
+  if (status === 'approved') return 'approval';
+  if (kind !== 'rebuild' && count <= allowance_left) return 'allowance';
+  return policy?.break_glass ? 'break_glass' : null;
+}
+
+export function ExecuteDialog({ selection }: { selection: Selection }): ReactNode {
+  const router = useRouter();
+  const { allowance_left } = useMe();
+  const rule = useAuthorization(selection);
+  const start = useApiMutation('startRun', {
+    inline: true,
+    onSuccess: ({ id }) => router.push(`/runs/${id}`),
+  });
+  const standing: Record<Authorization, string> = {
+    approval: `${selection.decided_by ?? 'An approver'} approved exactly this set. You can pause the run at any time.`,
+    allowance: `It fits the ${formatCount(allowance_left)} that you may still send this hour with no approver.`,
+    break_glass: 'Nobody has approved this.',
+  };
+  return (
+    <FormDialog
+      title="Execute this selection"
+      description={rule && standing[rule]}
+      danger={rule === 'break_glass'}
+      submit={`Send ${formatCount(selection.count)} to ${destination(selection.endpoints)}`}
+      onSubmit={(values) =>
+        start.mutateAsync({
+          selection_id: selection.id,
+          require_digest: selection.digest,
+          canary: values.number('canary'),
+          break_glass: values.checked('break_glass'),
+          ...readTuning(values),
+        })
+      }
+      trigger={
+        <GatedButton
+          variant={rule === 'approval' ? 'primary' : 'secondary'}
+          permission="recovery.operate"
+          blocked={!rule && 'It needs an approver first'}
+        >
+          <Play />
+          {rule === 'break_glass' ? 'Break glass' : 'Execute'}
+        </GatedButton>
+      }
+    >
+      <RateFields />
+      <Field
+        name="canary"
+        label="Canary"
+        hint="So many must be accepted, at each endpoint, before the rest start."
+      >
+        <Input required type="number" min={1} max={100} defaultValue={DEFAULT_CANARY} />
+      </Field>
+      <Disclosure title="Breaker" summary="Holds an endpoint that is struggling">
+        <BreakerFields />
+      </Disclosure>
+      {rule === 'break_glass' && (
+        <CheckboxField
+          required
+          name="break_glass"
+          label="Send it with no approval"
+          hint="This alerts at once, awaits an approver’s review and stands out in the evidence."
+        />
+      )}
+    </FormDialog>
+  );
+}

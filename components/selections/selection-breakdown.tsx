@@ -1,0 +1,105 @@
+import type { ReactNode } from 'react';
+import { Definition, Definitions } from '@/components/ui/definitions';
+import { formatCount, formatDuration, humanize } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
+import { Card } from '@/components/ui/page';
+import { type Column, RowLink, Table } from '@/components/ui/table';
+import { toQuery } from '@/lib/contracts/query';
+import type { Selection } from '@/lib/contracts/selections';
+import { describeTransform } from './recovery-words';
+
+const ENDPOINT_COLUMNS: Column<Selection['endpoints'][number]>[] = [
+  {
+    name: 'Endpoint',
+    cell: ({ endpoint_id, name }) => <RowLink href={`/endpoints/${endpoint_id}`}>{name}</RowLink>,
+  },
+  { name: 'URL', wrap: true, cell: ({ url }) => <span className="text-muted">{url}</span> },
+  {
+    name: 'Transform',
+    width: 'w-32',
+    from: 'sm',
+    cell: ({ transform_version }) => humanize(describeTransform(transform_version)),
+  },
+  { name: 'Count', width: 'w-20', align: 'right', cell: ({ count }) => formatCount(count) },
+];
+
+function Tally({
+  title,
+  rows,
+  total,
+}: {
+  title: string;
+  rows: { value: string; count: number }[];
+  total: number;
+}): ReactNode {
+  if (rows.length === 0) return null;
+  return (
+    <div className="min-w-0 flex-[1_1_14rem]">
+      <h3 className="mb-1.5 text-xs font-medium text-muted">{title}</h3>
+      <ul tabIndex={0} aria-label={title} className="max-h-44 space-y-0.5 overflow-y-auto">
+        {rows.map(({ value, count }) => (
+          <li key={value} className="relative flex h-7 items-center justify-between gap-3 px-2">
+            <span
+              className="absolute inset-y-0 left-0 min-w-1 rounded bg-hover"
+              style={{ width: `${(count / total) * 100}%` }}
+            />
+            <span className="relative truncate">{value}</span>
+            <span className="relative">{formatCount(count)}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function SelectionBreakdown({ selection }: { selection: Selection }): ReactNode {
+  const { breakdown, count, filter, unknown_ids } = selection;
+  const query = filter && toQuery(filter);
+  return (
+    <>
+      {count > 0 && (
+        <Card className="flex flex-wrap gap-x-6 gap-y-4">
+          <Tally title="By state" rows={breakdown.status} total={count} />
+          <Tally title="By type" rows={breakdown.type} total={count} />
+          <Tally title="By failure" rows={breakdown.failure_class} total={count} />
+        </Card>
+      )}
+      <Card>
+        <Definitions>
+          <Definition term="Chosen by">
+            {query ? (
+              <Link className="link" href={`/deliveries?${query.toString()}`}>
+                {[...query].map(([field, value]) => `${field}: ${value}`).join('; ') ||
+                  'No filter: everything of this kind'}
+              </Link>
+            ) : (
+              'A list of ids'
+            )}
+          </Definition>
+          {unknown_ids.length > 0 && (
+            <Definition term="Ids not found">
+              <code className="text-xs">{unknown_ids.join(' ')}</code>
+            </Definition>
+          )}
+          <Definition term="Order">
+            {selection.ordering === 'sequence'
+              ? 'Each entity’s items go one at a time, in sequence.'
+              : 'Unordered. The run lists the entities that it touched, to reconcile.'}
+          </Definition>
+          <Definition term="Stale items">{selection.stale === 'send' ? 'Sent' : 'Quarantined'}</Definition>
+          <Definition term="Time to send">
+            About {formatDuration(Math.max(1, selection.estimated_seconds) * 1000)} at the default rate
+          </Definition>
+        </Definitions>
+      </Card>
+      {selection.endpoints.length > 1 && (
+        <Table
+          label="Endpoints"
+          columns={ENDPOINT_COLUMNS}
+          rows={selection.endpoints}
+          rowKey={({ endpoint_id }) => endpoint_id}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+'use client';
+
+import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useCan, useMe } from '@/components/data/member';
+import { ButtonLink } from '@/components/ui/button';
+import { formatCount } from '@/components/ui/format';
+import { GatedButton } from '@/components/ui/gated-button';
+import { ReasonDialog } from '@/components/ui/reason-dialog';
+import { Time } from '@/components/ui/time';
+import { useApiMutation } from '@/lib/client/hooks';
+import type { Selection } from '@/lib/contracts/selections';
+import { DryRunDialog } from './dry-run-dialog';
+import { ExecuteDialog } from './execute-dialog';
+import { destination } from './recovery-words';
+
+function Verdict({
+  selection: { id, digest, count, endpoints },
+  own,
+}: {
+  selection: Selection;
+  own: boolean;
+}): ReactNode {
+  const approve = useApiMutation('approveSelection');
+  const reject = useApiMutation('rejectSelection', { inline: true });
+  const gate = {
+    permission: 'recovery.approve',
+    blocked: own && 'You requested it, so someone else decides',
+  } as const;
+  return (
+    <>
+      <ReasonDialog
+        danger
+        title="Reject this selection"
+        description="It can then never be executed. The requester can make another."
+        submit="Reject"
+        onSubmit={({ reason }) => reject.mutateAsync({ id, digest, comment: reason })}
+        trigger={<GatedButton {...gate}>Reject</GatedButton>}
+      />
+      <GatedButton
+        {...gate}
+        variant="primary"
+        className="max-sm:grow"
+        busy={approve.isPending}
+        onClick={() => approve.mutate({ id, digest })}
+      >
+        <Check />
+        <span className="truncate">
+          Approve {formatCount(count)} to {destination(endpoints)}
+        </span>
+      </GatedButton>
+    </>
+  );
+}
+
+/** Why it can be neither approved nor executed, if that is so. */
+function deadEnd({ status, count, endpoints, decided_by, comment }: Selection): string | null {
+  if (status === 'executed') return null;
+  if (status === 'rejected')
+    return `Rejected by ${decided_by ?? 'an approver'}${comment ? `: “${comment}”` : '.'}`;
+  if (status === 'expired') return 'It is stale: 24 hours have passed since the dry run. Make a new one.';
+  if (count === 0) return 'Nothing here can be sent. Try another kind or a wider filter.';
+  const changed = endpoints.filter((endpoint) => endpoint.changed);
+  return changed.length > 0
+    ? `It is stale: the URL or transform of ${destination(changed)} has changed since the dry run, and an approval covers those too. Make a new one.`
+    : null;
+}
+
+function Standing({ selection, own }: { selection: Selection; own: boolean }): ReactNode {
+  const { decided_by, comment, status } = selection;
+  const approval = decided_by && `Approved by ${decided_by}${comment ? `: “${comment}”.` : '.'}`;
+  if (status === 'executed') return approval ?? 'It was executed with no approver.';
+  const waiting = own
+    ? 'You requested it, so someone else must approve it: send them this page’s address.'
+    : 'Approving sends nothing: a commander then executes it.';
+  return (
+    <>
+      {approval ?? waiting} It goes stale <Time value={selection.expires_at} relative />.
+    </>
+  );
+}
+
+export function SelectionDecision({ selection }: { selection: Selection }): ReactNode {
+  const { status, run_id, filter, kind, incident, reason } = selection;
+  const own = useMe().email === selection.requested_by;
+  const commands = useCan('recovery.operate');
+  const ended = deadEnd(selection);
+  return (
+    <div className="sticky bottom-0 flex flex-wrap items-center justify-end gap-2 rounded-b-lg border-t bg-canvas px-4 py-3">
+      <p role="status" className="min-w-0 flex-[1_1_18rem] wrap-anywhere text-muted">
+        {ended ?? <Standing selection={selection} own={own} />}
+      </p>
+      {run_id && <ButtonLink href={`/runs/${run_id}`}>Open the run</ButtonLink>}
+      {ended && filter && (
+        <DryRunDialog
+          target={{ filter }}
+          kind={kind}
+          defaultIncident={incident}
+          defaultReason={reason}
+          trigger={<GatedButton permission="recovery.operate">Select again</GatedButton>}
+        />
+      )}
+      {!ended && (status === 'approved' || (status === 'awaiting_approval' && commands)) && (
+        <ExecuteDialog selection={selection} />
+      )}
+      {!ended && status === 'awaiting_approval' && <Verdict selection={selection} own={own} />}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+'use client';
+
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ChoiceFilter, choices } from '@/components/ui/filter-bar';
+import { shortId } from '@/components/ui/format';
+import { Section } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { type Column, RowLink } from '@/components/ui/table';
+import { useApiPages } from '@/lib/client/hooks';
+import type { SelectionItem } from '@/lib/contracts/selections';
+import { ITEM_STATES } from '@/lib/domain/recovery';
+
+const COLUMNS: Column<SelectionItem>[] = [
+  {
+    name: 'Type',
+    cell: ({ delivery_id, sent_delivery_id, type, canary }) => (
+      <>
+        <RowLink href={`/deliveries/${sent_delivery_id ?? delivery_id}`}>{type ?? 'Purged'}</RowLink>{' '}
+        {canary && <Badge>Canary</Badge>}
+      </>
+    ),
+  },
+  {
+    name: 'Entity',
+    from: 'md',
+    cell: ({ entity_key, sequence }) => (
+      <span className="text-muted">{[entity_key ?? '–', sequence].filter(Boolean).join(' at ')}</span>
+    ),
+  },
+  {
+    name: 'Delivery',
+    width: 'w-40',
+    from: 'lg',
+    cell: ({ delivery_id }) => <code className="text-xs text-muted">{shortId(delivery_id)}</code>,
+  },
+  { name: 'State', width: 'w-30', cell: ({ state }) => <StatusBadge status={state} /> },
+  {
+    name: 'Outcome',
+    width: 'w-28',
+    from: 'sm',
+    cell: ({ outcome }) =>
+      outcome ? <StatusBadge status={outcome} /> : <span className="text-muted">–</span>,
+  },
+];
+
+export function SelectionItems({ id, live = false }: { id: string; live?: boolean }): ReactNode {
+  const [state, setState] = useQueryState('state', parseAsStringLiteral(ITEM_STATES));
+  const items = useApiPages(
+    'listSelectionItems',
+    { id, ...(state && { state: [state] }) },
+    { live, keepPrevious: true },
+  );
+  return (
+    <Section
+      title="Items"
+      description="In running order."
+      actions={
+        <ChoiceFilter
+          label="Item state"
+          all="Any state"
+          options={choices(ITEM_STATES)}
+          value={state ?? undefined}
+          onChange={(chosen) => void setState(chosen ?? null)}
+        />
+      }
+    >
+      <PagedTable
+        label="Items"
+        pages={items}
+        columns={COLUMNS}
+        rowKey={({ position }) => position}
+        empty={<EmptyState title={state ? `No item is ${state}` : 'It has no items'} />}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,104 @@
+'use client';
+
+import { ListChecks } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useCan, useMe } from '@/components/data/member';
+import { useListFilter } from '@/components/data/use-list-filter';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ChoiceFilter, choices, FilterBar, NoMatch, TextFilter } from '@/components/ui/filter-bar';
+import { formatCount, humanize } from '@/components/ui/format';
+import { Page, PageHeader, Section } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { type Column, RowLink, Table } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { useApi, useApiPages } from '@/lib/client/hooks';
+import type { Selection } from '@/lib/contracts/selections';
+import { SELECTION_STATUSES } from '@/lib/domain/recovery';
+import { NewDryRun } from './new-dry-run';
+import { destination } from './recovery-words';
+import { AWAITING_APPROVAL } from './selection-queries';
+
+const COLUMNS: Column<Selection>[] = [
+  {
+    name: 'Incident and reason',
+    cell: ({ id, incident, reason }) => (
+      <>
+        <RowLink href={`/selections/${id}`}>{incident}</RowLink>{' '}
+        <span className="ml-1 text-muted">{reason}</span>
+      </>
+    ),
+  },
+  { name: 'State', width: 'w-36', cell: ({ status }) => <StatusBadge status={status} /> },
+  { name: 'Kind', width: 'w-20', from: 'md', cell: ({ kind }) => humanize(kind) },
+  { name: 'Count', width: 'w-20', align: 'right', cell: ({ count }) => formatCount(count) },
+  { name: 'To', width: 'w-32', from: 'md', cell: ({ endpoints }) => destination(endpoints) },
+  {
+    name: 'Requested by',
+    width: 'w-48',
+    from: 'xl',
+    cell: ({ requested_by }) => <span className="text-muted">{requested_by}</span>,
+  },
+  {
+    name: 'Made',
+    width: 'w-24',
+    from: 'sm',
+    align: 'right',
+    cell: ({ created_at }) => <Time value={created_at} relative />,
+  },
+];
+
+function AwaitingMe(): ReactNode {
+  const { email } = useMe();
+  const awaiting = useApi('listSelections', AWAITING_APPROVAL, { live: true }).data?.items ?? [];
+  const mine = awaiting.filter(({ requested_by, count }) => requested_by !== email && count > 0);
+  if (mine.length === 0) return null;
+  return (
+    <Section title="Awaiting your approval">
+      <Table label="Awaiting your approval" columns={COLUMNS} rows={mine} rowKey={({ id }) => id} />
+    </Section>
+  );
+}
+
+export function SelectionList(): ReactNode {
+  const state = useListFilter('listSelections');
+  const { filter, change } = state;
+  const selections = useApiPages('listSelections', filter, { live: 5000, keepPrevious: true });
+  return (
+    <Page>
+      <PageHeader
+        title="Selections"
+        description="Frozen sets of deliveries. Making one sends nothing: it is the dry run."
+        actions={<NewDryRun />}
+      />
+      {useCan('recovery.approve') && <AwaitingMe />}
+      <div className="space-y-3">
+        <FilterBar state={state}>
+          <TextFilter label="Ticket" value={filter.incident} onChange={(incident) => change({ incident })} />
+          <ChoiceFilter
+            label="State"
+            all="Any state"
+            options={choices(SELECTION_STATUSES)}
+            value={filter.status?.[0]}
+            onChange={(status) => change({ status: status && [status] })}
+          />
+        </FilterBar>
+        <PagedTable
+          label="Selections"
+          pages={selections}
+          columns={COLUMNS}
+          rowKey={({ id }) => id}
+          empty={
+            state.isSet ? (
+              <NoMatch things="selections" />
+            ) : (
+              <EmptyState icon={<ListChecks />} title="No selections yet">
+                Every recovery starts as a dry run. Make one here, or from a filter on the deliveries.
+              </EmptyState>
+            )
+          }
+        />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,86 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IncidentLink } from '@/components/audit/audit-target';
+import { Definition } from '@/components/ui/definitions';
+import { formatCount, plural } from '@/components/ui/format';
+import { Time } from '@/components/ui/time';
+import type { Selection } from '@/lib/contracts/selections';
+import { type Exclusion, EXCLUSION_TEXT } from '@/lib/domain/recovery';
+import { describeTransform } from './recovery-words';
+
+const NAMED_ENDPOINTS = 2;
+
+function Destinations({ endpoints }: Pick<Selection, 'endpoints'>): ReactNode {
+  const largest = endpoints.toSorted((a, b) => b.count - a.count).slice(0, NAMED_ENDPOINTS);
+  const others = endpoints.length - largest.length;
+  if (endpoints.length === 0) return 'Nowhere';
+  return (
+    <>
+      {largest.map(({ endpoint_id, name, url, transform_version }) => (
+        <p key={endpoint_id}>
+          {name}{' '}
+          <span className="text-muted">
+            {url}, {describeTransform(transform_version)}
+          </span>
+        </p>
+      ))}
+      {others > 0 && <p className="text-muted">and {plural(others, 'other')}, listed below</p>}
+    </>
+  );
+}
+
+/** Everything that an approver signs, small enough for one phone screen. */
+export function SelectionSummary({ selection }: { selection: Selection }): ReactNode {
+  const { warnings, transform_effect: effect } = selection;
+  const excluded = Object.entries(selection.excluded).filter(([, count]) => count > 0);
+  return (
+    <>
+      <dl className="grid grid-cols-[3.75rem_minmax(0,1fr)] gap-x-3 gap-y-2 p-4 sm:grid-cols-[7rem_minmax(0,1fr)]">
+        <Definition term="Who">
+          {selection.requested_by},{' '}
+          <span className="text-muted">
+            <Time value={selection.created_at} relative />
+          </span>
+        </Definition>
+        <Definition term="Why">
+          <div tabIndex={0} className="max-h-24 overflow-y-auto">
+            <IncidentLink ticket={selection.incident} /> {selection.reason}
+          </div>
+        </Definition>
+        <Definition term="Where to">
+          <Destinations endpoints={selection.endpoints} />
+        </Definition>
+        {effect && (
+          <Definition term="Changes">
+            {formatCount(effect.changed)} of {plural(effect.examined, 'body', 'bodies')} would change
+            {!effect.exact && ', in a sample'}.
+            {effect.failed > 0 && (
+              <span className="text-danger"> The transform fails on {formatCount(effect.failed)}.</span>
+            )}
+          </Definition>
+        )}
+        <Definition term="Left out">
+          {excluded.length === 0 && 'Nothing'}
+          {excluded.map(([reason, count]) => (
+            <p key={reason}>
+              {formatCount(count)} <span className="text-muted">{EXCLUSION_TEXT[reason as Exclusion]}</span>
+            </p>
+          ))}
+        </Definition>
+        <Definition term="Digest">
+          <code className="text-xs break-all">{selection.digest}</code>
+        </Definition>
+      </dl>
+      {warnings.length > 0 && (
+        <ul aria-label="Warnings" className="space-y-1.5 border-t bg-warn-soft px-4 py-2.5">
+          {warnings.map(({ code, message }) => (
+            <li key={code + message} className="flex gap-2.5 wrap-anywhere">
+              <TriangleAlert className="mt-0.5 size-4 shrink-0 text-warn" />
+              {message}
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+'use client';
+
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { buttonClass } from '@/components/ui/button';
+import { Snippet } from '@/components/ui/copy';
+import { Loaded } from '@/components/ui/error-state';
+import { humanize } from '@/components/ui/format';
+import { Page, PageHeader, Section } from '@/components/ui/page';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { addressOf } from '@/lib/client/create-client';
+import { useApi } from '@/lib/client/hooks';
+import { routes } from '@/lib/contracts/routes';
+import { RebuildDiff } from './rebuild-diff';
+import { deliveries, KIND_TEXT } from './recovery-words';
+import { SelectionBreakdown } from './selection-breakdown';
+import { SelectionDecision } from './selection-decision';
+import { SelectionItems } from './selection-items';
+import { SelectionSummary } from './selection-summary';
+
+function DigestCheck({ id }: { id: string }): ReactNode {
+  return (
+    <Section
+      title="Check the digest"
+      description="It is the SHA-256 of the sorted ids, so this prints the same digits."
+      actions={
+        <a download href={addressOf(routes.getSelectionIds, { id }).path} className={buttonClass()}>
+          <Download />
+          Download the ids
+        </a>
+      }
+    >
+      <Snippet label="the command" code={`LC_ALL=C sort ${id}.txt | sha256sum`} />
+    </Section>
+  );
+}
+
+export function SelectionView({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded query={useApi('getSelection', { id }, { live: true })}>
+      {(selection) => {
+        const hasItems = selection.count > 0 && selection.status !== 'expired';
+        return (
+          <Page>
+            <PageHeader
+              back={{ href: '/selections', label: 'Selections' }}
+              title={`${humanize(selection.kind)} ${deliveries(selection.count)}`}
+              badge={<StatusBadge status={selection.status} />}
+              description={KIND_TEXT[selection.kind]}
+            />
+            <section aria-label="What is being signed" className="rounded-lg border">
+              <SelectionSummary selection={selection} />
+              <SelectionDecision selection={selection} />
+            </section>
+            {hasItems && selection.kind === 'rebuild' && <RebuildDiff selection={selection} />}
+            <Section title="Breakdown">
+              <SelectionBreakdown selection={selection} />
+            </Section>
+            {hasItems && <DigestCheck id={id} />}
+            {hasItems && <SelectionItems id={id} />}
+          </Page>
+        );
+      }}
+    </Loaded>
+  );
+}
