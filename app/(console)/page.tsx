@@ -1,13 +1,22 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { answer, Prefetch } from '@/components/data/prefetch';
+import { answer, type PageProps, pages, Prefetch } from '@/components/data/prefetch';
+import { windowParser } from '@/components/health-charts/window-parser';
+import { UNFINISHED_RUNS } from '@/components/overview/inputs';
 import { OverviewView } from '@/components/overview/overview-view';
 
 export const metadata: Metadata = { title: 'Overview' };
 
-export default function OverviewPage(): ReactNode {
+export default async function OverviewPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const window = windowParser.parseServerSide((await searchParams).window);
+  const load = [
+    answer('getOverview', { window }),
+    pages('listOutages', {}),
+    answer('listRuns', UNFINISHED_RUNS),
+    answer('listSources', { limit: 1 }),
+  ];
   return (
-    <Prefetch load={[answer('countDeliveries', {})]}>
+    <Prefetch load={load}>
       <OverviewView />
     </Prefetch>
   );

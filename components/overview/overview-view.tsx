@@ -1,26 +1,62 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { FirstUse } from '@/components/first-use/first-use';
+import { useChartWindow } from '@/components/health-charts/window-switch';
 import { Loaded } from '@/components/ui/error-state';
-import { humanize } from '@/components/ui/format';
+import { LiveMark } from '@/components/ui/live-mark';
 import { Page, PageHeader } from '@/components/ui/page';
-import { Stat, Stats } from '@/components/ui/stats';
-import { useApi } from '@/lib/client/hooks';
-import { DELIVERY_STATUSES } from '@/lib/domain/delivery';
+import { useApi, useApiPages } from '@/lib/client/hooks';
+import type { Overview } from '@/lib/contracts/overview';
+import { OpenOutages, PastOutages } from './outages';
+import { Queue } from './queue';
+import { RunningRecoveries } from './running-recoveries';
+import { Traffic } from './traffic';
+import { Troubles, Verdict } from './troubles';
+import { WaitingList } from './waiting-list';
 
-export function OverviewView(): ReactNode {
+function Dashboard({ overview }: { overview: Overview }): ReactNode {
+  const outages = useApiPages('listOutages', {}, { live: true });
   return (
     <Page>
-      <PageHeader title="Overview" />
-      <Loaded query={useApi('countDeliveries', {}, { live: true })}>
-        {(counts) => (
-          <Stats>
-            {DELIVERY_STATUSES.map((status) => (
-              <Stat key={status} label={humanize(status)} value={counts[status]} />
-            ))}
-          </Stats>
-        )}
-      </Loaded>
+      <PageHeader
+        title="Overview"
+        description={<Verdict overview={overview} outages={outages.items ?? []} />}
+        actions={
+          <span className="flex h-8">
+            <LiveMark />
+          </span>
+        }
+      />
+      {/* In one column, what waits for the member comes before the charts. */}
+      <div className="flex flex-col gap-7 xl:grid xl:grid-cols-[minmax(0,1fr)_18rem] xl:items-start">
+        <div className="flex-col gap-7 max-xl:contents xl:flex">
+          <OpenOutages pages={outages} />
+          <Troubles overview={overview} />
+          <div className="space-y-7 max-xl:order-last">
+            <Traffic traffic={overview.traffic} />
+            <PastOutages pages={outages} />
+          </div>
+        </div>
+        <div className="grid gap-7 md:max-xl:grid-cols-3 md:max-xl:gap-4">
+          <WaitingList waiting={overview.waiting} />
+          <RunningRecoveries />
+          <Queue queue={overview.queue} />
+        </div>
+      </div>
     </Page>
   );
+}
+
+/** Whoever starts with the guide keeps it until they leave, so that they see their first delivery arrive. */
+function GuideOrDashboard({ overview }: { overview: Overview }): ReactNode {
+  const [isNew] = useState(
+    !overview.has_deliveries && overview.failing_endpoints + overview.refusing_sources.length === 0,
+  );
+  return isNew ? <FirstUse /> : <Dashboard overview={overview} />;
+}
+
+export function OverviewView(): ReactNode {
+  const query = useApi('getOverview', { window: useChartWindow() }, { live: true, keepPrevious: true });
+  return <Loaded query={query}>{(overview) => <GuideOrDashboard overview={overview} />}</Loaded>;
 }

@@ -29,6 +29,7 @@ export const outage = z.object({
       z.object({ id: id('ep'), ...named, tenant: z.string(), status: outageStatus, disabled: z.boolean() }),
     )
     .describe('At most 20, those that still fail first.'),
+  failing_endpoint_ids: z.array(id('ep')),
   counts: statusCounts.omit({ delivered: true }).describe('Its deliveries as they are now.'),
   filter: deliveryFilter.describe('Selects its failed and dropped deliveries.'),
 });

@@ -10,7 +10,7 @@ const TOGETHER_MS = 2 * 60_000;
 /** As many as one filter can name. */
 const MAX_ENDPOINTS = 1000;
 /** Between two failures of an endpoint that fails now and then, it is not yet said to recover. */
-const SETTLING_MS = 10_000;
+export const SETTLING_MS = 10_000;
 const MINUTE_MS = 60_000;
 
 export type Spells<One extends Spell = Spell> = readonly [One, ...One[]];

@@ -1,9 +1,11 @@
 import type { StatusCounts } from '@/lib/contracts/deliveries';
 import { CHART_WINDOWS, type ChartWindow, stepStarts } from '@/lib/domain/chart-windows';
+import { SETTLING_MS } from '@/lib/domain/outage';
 import { tenantCondition, tenantsOf } from '@/lib/server/access/tenancy';
 import type { Context, OutputOf, UseCase } from '@/lib/server/access/use-case';
 import { scopeFilter } from '@/lib/server/deliveries/filter-sql';
 import { NO_DELIVERIES, rolledUpRows, SUMS } from '@/lib/server/deliveries/rollups';
+import { later } from '@/lib/server/platform/clock';
 import { sql } from '@/lib/server/platform/database';
 import { BACKLOGS } from './health-buckets';
 import { dueQueues, refusingSources } from './troubles';
@@ -36,6 +38,7 @@ async function totalsOf({ db, actor }: Context): Promise<{ pending: number; has_
 
 export const getOverview: UseCase<'getOverview'> = async (context, { window }) => {
   const { db, actor, now } = context;
+  const notYetWell = [{ recovered_at: null }, { last_failure_at: { gt: later(now, -SETTLING_MS) } }];
   const [traffic, { pending, has_deliveries }, [oldest = null], refusing_sources, waiting, failing] =
     await Promise.all([
       trafficOf(context, window),
@@ -44,7 +47,7 @@ export const getOverview: UseCase<'getOverview'> = async (context, { window }) =
       refusingSources(db, actor, now),
       waitingFor(context),
       db.failureSpell.aggregate({
-        where: { ...tenantsOf(actor), ended_at: null, outage_id: { not: null } },
+        where: { ...tenantsOf(actor), ended_at: null, outage_id: { not: null }, OR: notYetWell },
         _count: true,
         _min: { first_failure_at: true },
       }),

@@ -54,6 +54,9 @@ export async function outageView(db: Queries, spells: Spells<SpellRow>, now: Dat
     id: spells[0].outage_id ?? spells[0].id,
     status: statusOf(spells, now),
     endpoint_count: spells.length,
+    failing_endpoint_ids: spells
+      .filter((spell) => statusOf([spell], now) === 'ongoing')
+      .map((spell) => spell.endpoint_id),
     endpoints: await namedEndpoints(db, spells, now),
     counts: await countsOf(db, { endpoint_id, ...window }),
     filter: { endpoint_id, status: ['failed', 'dropped'], from: window.from, to: window.to ?? now },

@@ -1,0 +1,74 @@
+'use client';
+
+import { BellOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { explorerHref } from '@/components/explorer/address';
+import { EmptyState } from '@/components/ui/empty-state';
+import { humanize } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
+import { PagedTable } from '@/components/ui/paged-table';
+import { StatusBadge } from '@/components/ui/status-badge';
+import type { Column } from '@/components/ui/table';
+import { useApiPages } from '@/lib/client/hooks';
+import type { AlertChannel } from '@/lib/contracts/alerts';
+import { CHOSEN_KINDS } from '@/lib/domain/alerts';
+import { ChannelActions } from './channel-actions';
+
+function Standing({ channel }: { channel: AlertChannel }): ReactNode {
+  if (channel.consecutive_failures > 0) return <StatusBadge status="failing" />;
+  return channel.last_success_at ? (
+    <StatusBadge status="active">Working</StatusBadge>
+  ) : (
+    <StatusBadge status="unreported">Untested</StatusBadge>
+  );
+}
+
+const COLUMNS: Column<AlertChannel>[] = [
+  {
+    name: 'Name',
+    wrap: true,
+    cell: ({ id, name, url, format, consecutive_failures, last_error }) => (
+      <>
+        <Link href={explorerHref({ endpoint_id: [id] })} className="font-medium hover:underline">
+          {name}
+        </Link>
+        <p className="truncate text-xs text-muted">
+          {humanize(format)} · {url}
+        </p>
+        {consecutive_failures > 0 && <p className="text-xs text-danger">{last_error}</p>}
+      </>
+    ),
+  },
+  {
+    name: 'Kinds',
+    from: 'md',
+    width: 'w-28',
+    cell: ({ kinds }) =>
+      kinds.length === CHOSEN_KINDS.length ? 'All' : `${kinds.length} of ${CHOSEN_KINDS.length}`,
+  },
+  { name: 'Tenants', from: 'md', width: 'w-40', cell: ({ tenants }) => tenants.join(', ') || 'All' },
+  { name: 'Status', width: 'w-26', cell: (channel) => <Standing channel={channel} /> },
+  {
+    name: 'Actions',
+    header: <span className="sr-only">Actions</span>,
+    width: 'w-26',
+    wrap: true,
+    cell: (channel) => <ChannelActions channel={channel} />,
+  },
+];
+
+export function ChannelTable(): ReactNode {
+  return (
+    <PagedTable
+      label="Channels"
+      pages={useApiPages('listAlertChannels', {}, { live: true })}
+      columns={COLUMNS}
+      rowKey={({ id }) => id}
+      empty={
+        <EmptyState icon={<BellOff />} title="Nobody is told yet">
+          Alerts are only listed here. Add a Slack or webhook channel, so that nobody has to watch.
+        </EmptyState>
+      }
+    />
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { formatCount, plural } from '@/components/ui/format';
+import type { Health } from '@/lib/contracts/overview';
+import { ChartCard } from './chart-card';
+import { StackedBars } from './marks';
+import { TimeChart } from './time-chart';
+
+const TICKS = [0, 0.5, 1].map((at) => ({ at, label: `${at * 100}%` }));
+
+/** Rounded down, so that 100% means that nothing failed. */
+function successRate({ succeeded, failed }: Health['total']): string {
+  return succeeded + failed === 0 ? '–' : `${Math.floor((succeeded * 1000) / (succeeded + failed)) / 10}%`;
+}
+
+export function SuccessChart({ health: { steps, step_seconds, total } }: { health: Health }): ReactNode {
+  const attempts = total.succeeded + total.failed;
+  const shares = (part: 'succeeded' | 'failed'): number[] =>
+    steps.map((step) => step[part] / (step.succeeded + step.failed || 1));
+  return (
+    <ChartCard
+      title="Success rate"
+      value={successRate(total)}
+      note={`${formatCount(total.failed)} of ${plural(attempts, 'attempt')} failed`}
+    >
+      <TimeChart
+        label="The share of attempts that succeeded"
+        steps={steps}
+        stepSeconds={step_seconds}
+        ticks={TICKS}
+        empty={attempts === 0 && 'No attempts'}
+        read={(step) => [
+          { label: 'Success rate', value: successRate(step) },
+          { label: 'Succeeded', value: formatCount(step.succeeded), swatch: 'bg-control/45' },
+          { label: 'Failed', value: formatCount(step.failed), swatch: 'bg-danger-solid' },
+        ]}
+      >
+        <StackedBars
+          series={[
+            { className: 'fill-control/45', values: shares('succeeded') },
+            { className: 'fill-danger-solid', values: shares('failed') },
+          ]}
+        />
+      </TimeChart>
+    </ChartCard>
+  );
+}

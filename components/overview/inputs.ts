@@ -1,0 +1,1 @@
+export const UNFINISHED_RUNS = { finished: false, limit: 4 };

@@ -1,0 +1,137 @@
+import clsx from 'clsx';
+import { CircleAlert, CircleCheck, History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { explorerHref } from '@/components/explorer/address';
+import { Badge } from '@/components/ui/badge';
+import { formatCount, formatDuration } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
+import { Time } from '@/components/ui/time';
+import type { Outage } from '@/lib/contracts/overview';
+import { ProbeOutage, SelectOutage } from './outage-actions';
+import { nextStep, outageTitle } from './outage-words';
+
+const LOOKS = {
+  ongoing: [CircleAlert, 'bg-danger-soft text-danger', 'danger', 'Ongoing'],
+  recovering: [CircleCheck, 'bg-ok-soft text-ok', 'neutral', 'Recovering'],
+  over: [History, 'bg-subtle text-muted', 'neutral', 'Over'],
+} as const;
+
+/** An address that named more endpoints would be too long for some proxies. */
+const MAX_LINKED_ENDPOINTS = 50;
+const SHOWN_ENDPOINTS = 8;
+
+function Figure({ term, children }: { term: string; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <dt className="text-xs text-muted">{term}</dt>
+      <dd className="font-medium">{children}</dd>
+    </div>
+  );
+}
+
+function Count({ outage, status }: { outage: Outage; status: keyof Outage['counts'] }): ReactNode {
+  const count = outage.counts[status];
+  if (count === 0 || outage.endpoint_count > MAX_LINKED_ENDPOINTS) return formatCount(count);
+  const to = outage.status === 'over' ? outage.filter.to : undefined;
+  return (
+    <Link
+      className="link"
+      aria-label={`${formatCount(count)} ${status}`}
+      href={explorerHref({ ...outage.filter, to, status: [status] })}
+    >
+      {formatCount(count)}
+    </Link>
+  );
+}
+
+function Endpoints({ outage: { endpoints, endpoint_count } }: { outage: Outage }): ReactNode {
+  const more = endpoint_count - SHOWN_ENDPOINTS;
+  return (
+    <ul className="flex flex-wrap items-center gap-1.5 text-xs">
+      {endpoints.slice(0, SHOWN_ENDPOINTS).map(({ id, name, status, disabled }) => (
+        <li key={id} className="min-w-0">
+          <Link
+            href={`/endpoints/${id}`}
+            className="flex h-6 max-w-56 items-center gap-1.5 rounded-md border px-2 hover:bg-subtle"
+          >
+            <span className="truncate font-medium">{name}</span>
+            {status === 'ongoing' ? (
+              disabled && <span className="text-danger">disabled</span>
+            ) : (
+              <span className="text-muted">well</span>
+            )}
+          </Link>
+        </li>
+      ))}
+      {more > 0 && <li className="text-muted">and {formatCount(more)} more</li>}
+    </ul>
+  );
+}
+
+export function OutageCard({ outage }: { outage: Outage }): ReactNode {
+  const { status, diagnosis, first_failure_at, ended_at, endpoint_count } = outage;
+  const [Icon, tint, tone, word] = LOOKS[status];
+  const alone = endpoint_count === 1 ? outage.endpoints[0] : undefined;
+  const title = outageTitle(outage);
+  return (
+    <article aria-label={title} className="overflow-hidden rounded-lg border shadow-xs">
+      <div className="flex gap-3 p-4">
+        <span className={clsx('grid size-7 shrink-0 place-items-center rounded-md max-sm:hidden', tint)}>
+          <Icon className="size-4" />
+        </span>
+        <div className="min-w-0 flex-1 space-y-3.5">
+          <div>
+            <div className="flex min-h-7 items-center justify-between gap-3">
+              <h3 className="min-w-0 text-[0.9375rem] font-semibold tracking-tight wrap-anywhere">
+                {alone ? (
+                  <Link href={`/endpoints/${alone.id}`} className="hover:underline">
+                    {title}
+                  </Link>
+                ) : (
+                  title
+                )}
+              </h3>
+              <Badge tone={tone}>{word}</Badge>
+            </div>
+            {diagnosis && (
+              <p className="max-w-prose text-pretty text-muted">
+                <span className="font-medium text-ink">{diagnosis.title}.</span>{' '}
+                {status === 'ongoing' && diagnosis.explanation}
+              </p>
+            )}
+          </div>
+          {!alone && <Endpoints outage={outage} />}
+          <dl className="flex flex-wrap gap-x-8 gap-y-2.5">
+            <Figure term="Failed">
+              <Count outage={outage} status="failed" />
+            </Figure>
+            <Figure term="Dropped">
+              <Count outage={outage} status="dropped" />
+            </Figure>
+            <Figure term="Pending">
+              <Count outage={outage} status="pending" />
+            </Figure>
+            <Figure term="First seen">
+              <Time value={first_failure_at} />
+            </Figure>
+            <Figure term="Last seen">
+              <Time value={outage.last_failure_at} relative />
+            </Figure>
+            {ended_at && (
+              <Figure term="Lasted">
+                {formatDuration(Date.parse(ended_at) - Date.parse(first_failure_at))}
+              </Figure>
+            )}
+          </dl>
+        </div>
+      </div>
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2.5 border-t bg-canvas px-4 py-2.5 sm:pl-14">
+        <p className="min-w-0 flex-[1_1_14rem] text-pretty text-muted">{nextStep(outage)}</p>
+        <div className="flex flex-wrap gap-2">
+          <ProbeOutage outage={outage} />
+          <SelectOutage outage={outage} />
+        </div>
+      </div>
+    </article>
+  );
+}
