@@ -1,1 +1,2 @@
-export {};
+export { exportIncidentEvidence, exportPeriodEvidence } from './export-evidence';
+export { getPublicKey, listPublicKeys } from './get-public-key';

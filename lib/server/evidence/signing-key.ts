@@ -41,11 +41,9 @@ export function currentPublicKey(keyring: Keyring): Pick<PublicKey, 'key_id' | '
 
 /** Oldest first; the last is the one in use. */
 export function publicKeys(keyring: Keyring): PublicKey[] {
-  return keyring
-    .all('signing')
-    .map(({ key, created_at }, index, all) => ({
-      ...describe(key),
-      created_at,
-      retired: index < all.length - 1,
-    }));
+  return keyring.all('signing').map(({ key, created_at }, index, all) => ({
+    ...describe(key),
+    created_at,
+    retired: index < all.length - 1,
+  }));
 }

@@ -1,1 +1,9 @@
-export {};
+export {
+  addIncidentNote,
+  closeIncident,
+  liftLegalHold,
+  placeLegalHold,
+  reopenIncident,
+} from './change-incident';
+export { getIncident } from './get-incident';
+export { listIncidents } from './list-incidents';

@@ -1,0 +1,96 @@
+'use client';
+
+import { Siren } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useListFilter } from '@/components/data/use-list-filter';
+import { ButtonLink } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ChoiceFilter, choices, FilterBar, NoMatch } from '@/components/ui/filter-bar';
+import { formatCount } from '@/components/ui/format';
+import { Page, PageHeader } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { type Column, RowLink } from '@/components/ui/table';
+import { Time } from '@/components/ui/time';
+import { useApiPages } from '@/lib/client/hooks';
+import type { Incident } from '@/lib/contracts/incidents';
+import { ExportPeriod } from './export-period';
+import { IncidentBadges } from './incident-badges';
+
+const FIGURE = { width: 'w-24', align: 'right' } as const;
+
+const COLUMNS: Column<Incident>[] = [
+  {
+    name: 'Incident',
+    width: 'sm:w-36',
+    cell: ({ ticket }) => <RowLink href={`/incidents/${encodeURIComponent(ticket)}`}>{ticket}</RowLink>,
+  },
+  { name: 'Status', width: 'w-48', cell: (incident) => <IncidentBadges incident={incident} /> },
+  { name: 'Reason', from: 'sm', cell: ({ reason }) => <span className="text-muted">{reason ?? '–'}</span> },
+  { name: 'Selected', ...FIGURE, from: 'lg', cell: ({ counts }) => formatCount(counts.selected) },
+  { name: 'Applied', ...FIGURE, from: 'lg', cell: ({ counts }) => formatCount(counts.applied) },
+  { name: 'Quarantined', ...FIGURE, from: 'xl', cell: ({ counts }) => formatCount(counts.quarantined) },
+  {
+    name: 'Opened',
+    width: 'w-44',
+    align: 'right',
+    from: 'md',
+    cell: ({ created_at }) => <Time value={created_at} />,
+  },
+];
+
+export function IncidentList(): ReactNode {
+  const state = useListFilter('listIncidents');
+  const { filter, change } = state;
+  const incidents = useApiPages('listIncidents', filter, { live: 10_000, keepPrevious: true });
+  return (
+    <Page>
+      <PageHeader
+        title="Incidents"
+        description="Every recovery belongs to one. Each has a timeline and signed evidence."
+        actions={<ExportPeriod />}
+      />
+      <div className="space-y-3">
+        <FilterBar state={state}>
+          <ChoiceFilter
+            label="Status"
+            all="Open or closed"
+            options={choices(['open', 'closed'] as const)}
+            value={filter.status}
+            onChange={(status) => change({ status })}
+          />
+          <ChoiceFilter
+            label="Legal hold"
+            all="Held or not"
+            options={[
+              { value: 'true', label: 'Under legal hold' },
+              { value: 'false', label: 'Not held' },
+            ]}
+            value={filter.legal_hold?.toString()}
+            onChange={(chosen) => change({ legal_hold: chosen ? chosen === 'true' : undefined })}
+          />
+        </FilterBar>
+        <PagedTable
+          label="Incidents"
+          pages={incidents}
+          columns={COLUMNS}
+          rowKey={({ ticket }) => ticket}
+          empty={
+            state.isSet ? (
+              <NoMatch things="incidents" />
+            ) : (
+              <EmptyState
+                icon={<Siren />}
+                title="No incidents yet"
+                action={
+                  <ButtonLink href="/deliveries?status=failed,dropped">Find deliveries to recover</ButtonLink>
+                }
+              >
+                One appears here when someone first names its ticket in a retry or a selection.
+              </EmptyState>
+            )
+          }
+        />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,70 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { formatCount, humanize, plural } from '@/components/ui/format';
+import { Section } from '@/components/ui/page';
+import { PagedTable } from '@/components/ui/paged-table';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { type Column, RowLink } from '@/components/ui/table';
+import { useApiPages } from '@/lib/client/hooks';
+import type { Run } from '@/lib/contracts/runs';
+import type { Selection } from '@/lib/contracts/selections';
+import { runsOf, unsentSelectionsOf } from './incident-queries';
+
+const what = (kind: string, count: number): string =>
+  `${humanize(kind)} ${plural(count, 'delivery', 'deliveries')}`;
+
+const RUN_COLUMNS: Column<Run>[] = [
+  {
+    name: 'Run',
+    wrap: true,
+    cell: ({ id, kind, counts, authorization }) => (
+      <>
+        <RowLink href={`/runs/${id}`}>{what(kind, counts.selected)}</RowLink>{' '}
+        {authorization === 'break_glass' && <Badge tone="danger">Break-glass</Badge>}
+        <div className="text-xs text-muted">
+          {formatCount(counts.accepted)} accepted, {formatCount(counts.applied)} applied
+        </div>
+      </>
+    ),
+  },
+  { name: 'Status', width: 'w-32', cell: ({ status }) => <StatusBadge status={status} /> },
+];
+
+const SELECTION_COLUMNS: Column<Selection>[] = [
+  {
+    name: 'Selection',
+    wrap: true,
+    cell: ({ id, kind, count }) => <RowLink href={`/selections/${id}`}>{what(kind, count)}</RowLink>,
+  },
+  { name: 'Status', width: 'w-40', cell: ({ status }) => <StatusBadge status={status} /> },
+];
+
+export function IncidentRecoveries({ ticket }: { ticket: string }): ReactNode {
+  const runs = useApiPages('listRuns', runsOf(ticket), { live: 5000 });
+  const selections = useApiPages('listSelections', unsentSelectionsOf(ticket), { live: 5000 });
+  return (
+    <div className="min-w-0 space-y-6">
+      <Section title="Runs">
+        <PagedTable
+          label="Runs"
+          pages={runs}
+          columns={RUN_COLUMNS}
+          rowKey={({ id }) => id}
+          empty={<p className="p-3 text-muted">None yet. A run starts when a selection is executed.</p>}
+        />
+      </Section>
+      {selections.items?.length !== 0 && (
+        <Section title="Selections not executed">
+          <PagedTable
+            label="Selections not executed"
+            pages={selections}
+            columns={SELECTION_COLUMNS}
+            rowKey={({ id }) => id}
+          />
+        </Section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,99 @@
+'use client';
+
+import { useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Loaded } from '@/components/ui/error-state';
+import { Page, PageHeader, Section } from '@/components/ui/page';
+import { Stat, Stats } from '@/components/ui/stats';
+import { Time } from '@/components/ui/time';
+import { useApi } from '@/lib/client/hooks';
+import type { Incident } from '@/lib/contracts/incidents';
+import { IncidentActions } from './incident-actions';
+import { IncidentBadges } from './incident-badges';
+import { IncidentRecoveries } from './incident-recoveries';
+import { NoteForm } from './note-form';
+import { Timeline } from './timeline';
+
+function Opening({ incident: { created_at, opened_by, closed_at } }: { incident: Incident }): ReactNode {
+  return (
+    <>
+      Opened <Time value={created_at} />
+      {opened_by && ` by ${opened_by}`}
+      {closed_at && (
+        <>
+          , closed <Time value={closed_at} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Counts({ counts }: Pick<Incident, 'counts'>): ReactNode {
+  return (
+    <Stats>
+      <Stat label="Selected" value={counts.selected} note="chosen for a run" />
+      <Stat label="Enqueued" value={counts.enqueued} note="put up for sending" />
+      <Stat label="Applied" value={counts.applied} note="confirmed by the consumer" />
+      <Stat
+        label="Quarantined"
+        value={counts.quarantined}
+        note="held back, with an owner"
+        tone={counts.quarantined > 0 && 'warn'}
+      />
+    </Stats>
+  );
+}
+
+export function IncidentView({ ticket }: { ticket: string }): ReactNode {
+  const [cursor, setCursor] = useQueryState('cursor', { history: 'push' });
+  const query = useApi(
+    'getIncident',
+    { ticket, cursor: cursor ?? undefined },
+    { live: 5000, keepPrevious: true },
+  );
+  const showLatest = (): void => void setCursor(null);
+  return (
+    <Page>
+      <Loaded query={query}>
+        {(incident) => (
+          <>
+            <PageHeader
+              back={{ href: '/incidents', label: 'Incidents' }}
+              title={incident.ticket}
+              badge={<IncidentBadges incident={incident} />}
+              description={<Opening incident={incident} />}
+              actions={<IncidentActions incident={incident} />}
+            />
+            <Counts counts={incident.counts} />
+            <div className="grid gap-x-10 gap-y-6 xl:grid-cols-[minmax(0,1fr)_23rem]">
+              <div className="min-w-0 xl:order-last">
+                <IncidentRecoveries ticket={ticket} />
+              </div>
+              <Section
+                title="Timeline"
+                actions={
+                  <>
+                    {incident.earlier_cursor && (
+                      <Button size="sm" onClick={() => void setCursor(incident.earlier_cursor)}>
+                        Show earlier
+                      </Button>
+                    )}
+                    {cursor && (
+                      <Button size="sm" onClick={showLatest}>
+                        Show the latest
+                      </Button>
+                    )}
+                  </>
+                }
+              >
+                <Timeline entries={incident.timeline} />
+                <NoteForm ticket={ticket} onAdded={showLatest} />
+              </Section>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,112 @@
+import clsx from 'clsx';
+import {
+  Ban,
+  Check,
+  CircleCheck,
+  Dot,
+  Download,
+  Eye,
+  ListChecks,
+  type LucideIcon,
+  MessageSquare,
+  Pause,
+  Play,
+  RotateCcw,
+  Scale,
+  TriangleAlert,
+  X,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { shortId } from '@/components/ui/format';
+import { Link } from '@/components/ui/link';
+import { Time } from '@/components/ui/time';
+import type { TimelineEntry } from '@/lib/contracts/incidents';
+
+const PLAIN = 'bg-subtle text-muted';
+const BAD = 'bg-danger-soft text-danger';
+const WARN = 'bg-warn-soft text-warn';
+const GOOD = 'bg-ok-soft text-ok';
+const ACCENT = 'bg-accent-soft text-accent';
+
+const LOOKS: Record<string, readonly [LucideIcon, string]> = {
+  'outage.began': [TriangleAlert, BAD],
+  'outage.ended': [CircleCheck, GOOD],
+  'selection.created': [ListChecks, PLAIN],
+  'selection.approved': [Check, GOOD],
+  'selection.rejected': [X, BAD],
+  'run.started': [Play, ACCENT],
+  'run.resumed': [Play, PLAIN],
+  'run.paused': [Pause, WARN],
+  'run.held': [Pause, WARN],
+  'run.cancelled': [X, WARN],
+  'run.completed': [CircleCheck, GOOD],
+  'payload.viewed': [Eye, PLAIN],
+  'incident.noted': [MessageSquare, PLAIN],
+  'incident.closed': [Check, PLAIN],
+  'incident.reopened': [RotateCcw, PLAIN],
+  'incident.hold_placed': [Scale, ACCENT],
+  'incident.hold_lifted': [Scale, PLAIN],
+  'evidence.exported': [Download, PLAIN],
+};
+
+const PAGES = new Map([
+  ['src', 'sources'],
+  ['ep', 'endpoints'],
+  ['evt', 'events'],
+  ['dlv', 'deliveries'],
+  ['sel', 'selections'],
+  ['run', 'runs'],
+]);
+
+function Target({ id }: { id: string }): ReactNode {
+  const page = PAGES.get(id.slice(0, id.indexOf('_')));
+  return (
+    page && (
+      <Link href={`/${page}/${id}`} title={id} className="link font-mono">
+        {shortId(id)}
+      </Link>
+    )
+  );
+}
+
+function Line({ entry }: { entry: TimelineEntry }): ReactNode {
+  const { at, action, summary, actor, target, reason, refused } = entry;
+  const [Icon, colours] = refused ? [Ban, BAD] : (LOOKS[action] ?? [Dot, PLAIN]);
+  return (
+    <li className="relative flex gap-3 pb-4 not-last:before:absolute not-last:before:top-6 not-last:before:bottom-0 not-last:before:left-3 not-last:before:border-l">
+      <span className={clsx('grid size-6 shrink-0 place-items-center rounded-full', colours)}>
+        <Icon className="size-3.5" />
+      </span>
+      <div className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
+        <p className="font-medium">{summary}</p>
+        <p className="flex flex-wrap gap-x-3 text-xs leading-5 text-muted">
+          <Time value={at} />
+          {actor && <span>{actor === 'system' ? 'Reprise' : actor}</span>}
+          {target && <Target id={target} />}
+        </p>
+        {reason && (
+          <p
+            className={clsx(
+              'whitespace-pre-wrap',
+              action === 'incident.noted' ? 'mt-1 rounded-lg border bg-subtle px-3 py-2' : 'text-muted',
+            )}
+          >
+            {reason}
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
+  if (entries.length === 0)
+    return <p className="text-muted">Nothing has happened yet within your tenants.</p>;
+  return (
+    <ol aria-label="Timeline">
+      {entries.map((entry, place) => (
+        <Line key={place} entry={entry} />
+      ))}
+    </ol>
+  );
+}

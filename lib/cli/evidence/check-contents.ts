@@ -1,0 +1,134 @@
+import { createHash, type Hash } from 'node:crypto';
+import type { z } from 'zod';
+import { ChainCheck } from '@/lib/domain/evidence/check-chain';
+import { DecisionCheck } from '@/lib/domain/evidence/check-decisions';
+import { ItemCheck } from '@/lib/domain/evidence/check-items';
+import { checkReport } from '@/lib/domain/evidence/check-report';
+import { FILES, idsFile } from '@/lib/domain/evidence/layout';
+import type { Problems } from '@/lib/domain/evidence/problems';
+import {
+  entryRecord,
+  type EvidenceRecord,
+  evidenceRecord,
+  type ItemRecord,
+  itemRecord,
+  quarantineRecord,
+} from '@/lib/domain/evidence/record';
+import {
+  ATTEMPTS_SHEET,
+  AUDIT_SHEET,
+  ITEMS_SHEET,
+  QUARANTINE_SHEET,
+  SELECTIONS_SHEET,
+  type Sheet,
+} from '@/lib/domain/evidence/sheets';
+import { type Archive, Unsound } from './archive';
+
+const LARGEST_SUMMARY = 128 * 1024 * 1024;
+
+export interface Bundle {
+  archive: Archive;
+  /** The signed hash of each file under data/, which the files have been found to match. */
+  hashes: Map<string, string>;
+  problems: Problems;
+}
+
+function parse<Row>(schema: z.ZodType<Row>, json: string, where: () => string): Row {
+  try {
+    return schema.parse(JSON.parse(json));
+  } catch (cause) {
+    throw new Unsound(`${where()} is not in the bundle's format.`, { cause });
+  }
+}
+
+/** Makes a CSV file again from its JSON, to see whether it comes out as the one in the bundle. */
+class Remade<Row> {
+  private readonly hash: Hash;
+
+  constructor(private readonly sheet: Sheet<Row>) {
+    this.hash = createHash('sha256').update(sheet.header);
+  }
+
+  add(row: Row): void {
+    this.hash.update(this.sheet.lines(row));
+  }
+
+  compare({ hashes, problems }: Bundle, source: string): void {
+    if (hashes.get(this.sheet.path) !== this.hash.digest('hex'))
+      problems.add(`${this.sheet.path} does not say the same as ${source}.`);
+  }
+}
+
+async function checkRows<Row>(
+  bundle: Bundle,
+  path: string,
+  schema: z.ZodType<Row>,
+  sheets: Sheet<Row>[],
+  use?: (row: Row) => void,
+): Promise<void> {
+  const remade = sheets.map((sheet) => new Remade(sheet));
+  await bundle.archive.eachLine(path, (line, number) => {
+    const row = parse(schema, line, () => `Line ${number} of ${path}`);
+    for (const sheet of remade) sheet.add(row);
+    use?.(row);
+  });
+  for (const sheet of remade) sheet.compare(bundle, path);
+}
+
+function checkFileList({ hashes, problems }: Bundle, { selections }: EvidenceRecord): void {
+  const lists = selections.filter(({ ids_kept }) => ids_kept).map(({ id }) => idsFile(id));
+  const expected = new Set([...Object.values(FILES).filter((path) => path.startsWith('data/')), ...lists]);
+  for (const path of hashes.keys())
+    if (!expected.has(path)) problems.add(`${path} is signed, but is no part of this evidence.`);
+  for (const path of expected)
+    if (!hashes.has(path)) throw new Unsound(`${path} is missing from ${FILES.manifest}.`);
+}
+
+function checkIdLists({ archive, hashes, problems }: Bundle, { selections }: EvidenceRecord): void {
+  const lineBytes = 'dlv_\n'.length + 32;
+  for (const { id, digest, count, ids_kept, status } of selections) {
+    const path = idsFile(id);
+    if (!ids_kept) {
+      if (status !== 'expired') problems.add(`${id} has no list of ids.`);
+    } else if (`sha256:${hashes.get(path) ?? ''}` !== digest)
+      problems.add(`${path} does not give its selection's digest.`);
+    else if (archive.sizeOf(path) !== count * lineBytes)
+      problems.add(`${path} does not hold its selection's count of ${count}.`);
+  }
+}
+
+/** Whether files that are properly signed agree with one another. */
+export async function checkContents(
+  bundle: Bundle,
+  onItem: (item: ItemRecord) => void,
+): Promise<EvidenceRecord> {
+  const { archive, problems } = bundle;
+  const summary = async (path: string): Promise<string> =>
+    (await archive.bytes(path, LARGEST_SUMMARY)).toString();
+  const record = parse(evidenceRecord, await summary(FILES.record), () => FILES.record);
+  checkFileList(bundle, record);
+  checkIdLists(bundle, record);
+
+  const selectionsCsv = new Remade(SELECTIONS_SHEET);
+  for (const selection of record.selections) selectionsCsv.add(selection);
+  selectionsCsv.compare(bundle, FILES.record);
+
+  const [chain, decisions] = [new ChainCheck(problems), new DecisionCheck(record, problems)];
+  await checkRows(bundle, FILES.audit, entryRecord, [AUDIT_SHEET], (entry) => {
+    chain.addEntry(entry);
+    decisions.add(entry);
+  });
+  await archive.eachLine(FILES.chain, (line) => chain.addLink(line));
+  chain.finish(record.chain_head);
+  decisions.finish();
+
+  const items = new ItemCheck(record, problems);
+  await checkRows(bundle, FILES.items, itemRecord, [ITEMS_SHEET, ATTEMPTS_SHEET], (item) => {
+    items.add(item);
+    onItem(item);
+  });
+  items.finish();
+  await checkRows(bundle, FILES.quarantine, quarantineRecord, [QUARANTINE_SHEET]);
+  checkReport(await summary(FILES.report), record, problems);
+  return record;
+}

@@ -1,0 +1,46 @@
+import type { ItemRecord, SelectionRecord } from './record';
+
+export interface Answer {
+  question: string;
+  answer: string;
+}
+
+function whoAsked({ requested_by, incident, reason, decided_by, run }: SelectionRecord): string {
+  const rule =
+    run?.authorization === 'approval'
+      ? `Approved by ${decided_by ?? ''}`
+      : `Allowed by ${run?.authorization === 'allowance' ? 'the hourly allowance' : 'break-glass'}`;
+  return `${requested_by}, under ${incident}: “${reason}”. ${rule}; executed by ${run?.executed_by ?? ''}.`;
+}
+
+function whatBytes({ attempts, payload_sha256 }: ItemRecord): string {
+  const sent = [...new Set(attempts.map(({ body_sha256 }) => body_sha256))];
+  if (sent.length === 0) return 'None are on record as sent by this run.';
+  const describe = (hash: string): string =>
+    `SHA-256 ${hash}${payload_sha256 ? (hash === payload_sha256 ? ', exactly as received' : ', which a transform made from those received') : ''}.`;
+  return sent.map(describe).join(' ');
+}
+
+function whatNext({ attempts, state, outcome, failure_class }: ItemRecord): string {
+  const tries = attempts.map(
+    ({ attempt_no, origin, at, status_code, error_class }) =>
+      `Attempt ${attempt_no}, to ${origin} at ${at}, got ${status_code ?? `no answer (${error_class ?? ''})`}.`,
+  );
+  const report = outcome
+    ? `reported it ${outcome}${failure_class ? ` (${failure_class})` : ''}`
+    : 'has reported no outcome';
+  return [...tries, `The item is ${state}, and the consumer ${report}.`].join(' ');
+}
+
+/** The four questions that the evidence answers for any event. */
+export function traceItem(selection: SelectionRecord, item: ItemRecord): Answer[] {
+  const { delivery_id, sent_delivery_id, endpoint_id } = item;
+  const endpoint = selection.endpoints.find(({ id }) => id === endpoint_id)?.name ?? endpoint_id;
+  const sentAs = sent_delivery_id && sent_delivery_id !== delivery_id ? `, sent as ${sent_delivery_id}` : '';
+  return [
+    { question: 'Who asked?', answer: whoAsked(selection) },
+    { question: 'Which delivery?', answer: `${delivery_id}, to ${endpoint}${sentAs}.` },
+    { question: 'What bytes?', answer: whatBytes(item) },
+    { question: 'What next?', answer: whatNext(item) },
+  ];
+}

@@ -1,0 +1,112 @@
+import type { EntryRecord, EvidenceRecord, RunRecord } from '@/lib/domain/evidence/record';
+import type { Observations } from '@/lib/server/evidence/observations';
+import { counted, figure, type Markup, markup } from './markup';
+
+export interface ReportInput {
+  record: EvidenceRecord;
+  entries: EntryRecord[];
+  seen: Observations;
+}
+
+export const isPayloadView = ({ action, decision }: EntryRecord): boolean =>
+  action === 'payload.viewed' && decision === 'allowed';
+
+type Finding = [applies: boolean, needsAttention: boolean, text: string];
+
+function authorization(runs: RunRecord[]): Finding[] {
+  const under = (rule: RunRecord['authorization']): RunRecord[] =>
+    runs.filter((run) => run.authorization === rule);
+  const [approved, allowed, alone] = [under('approval'), under('allowance'), under('break_glass')];
+  const unreviewed = alone.filter(({ review }) => !review).length;
+  const unfinished = runs.filter(({ finished_at }) => !finished_at).length;
+  const review =
+    unreviewed > 0
+      ? `No approver has yet reviewed ${figure(unreviewed)} of these.`
+      : 'An approver reviewed it afterwards.';
+  return [
+    [runs.length === 0, false, 'No run was executed, so nothing was sent again.'],
+    [
+      approved.length > 0,
+      false,
+      `${counted(approved.length, 'run was', 'runs were')} approved by someone other than the requester.`,
+    ],
+    [
+      allowed.length > 0,
+      false,
+      `${counted(allowed.length, 'run was', 'runs were')} within the hourly allowance, which needs no second person.`,
+    ],
+    [
+      alone.length > 0,
+      true,
+      `${counted(alone.length, 'run was', 'runs were')} executed by one person, using break-glass. ${review}`,
+    ],
+    [
+      unfinished > 0,
+      true,
+      `${counted(unfinished, 'run had', 'runs had')} not finished at the time of export, so the counts are not final.`,
+    ],
+  ];
+}
+
+/** What an auditor would otherwise have to dig for, with the exceptions first. */
+export function findings({ record, entries, seen }: ReportInput): Markup {
+  const { counts, selections } = record;
+  const runs = selections.flatMap(({ run }) => run ?? []);
+  const views = entries.filter(isPayloadView);
+  const viewers = new Set(views.map(({ actor }) => actor)).size;
+  const refusals = entries.filter(({ decision }) => decision === 'denied').length;
+  const stops = entries.filter(
+    ({ action, decision }) => /^run\.(paused|held)$/.test(action) && decision === 'allowed',
+  ).length;
+  const open = [...seen.quarantine.values()].reduce(
+    (sum, { first, items }) => sum + (first.closed_at ? 0 : items),
+    0,
+  );
+  const all: Finding[] = [
+    ...authorization(runs),
+    [
+      counts.exhausted > 0,
+      true,
+      `${counted(counts.exhausted, 'delivery was', 'deliveries were')} never accepted by the consumer.`,
+    ],
+    [
+      counts.rejected > 0,
+      true,
+      `${counted(counts.rejected, 'delivery was', 'deliveries were')} accepted, then rejected by the consumer.`,
+    ],
+    [
+      open > 0,
+      true,
+      `${counted(open, 'quarantined item awaits', 'quarantined items await')} a decision by its owner.`,
+    ],
+    [
+      counts.unreported > 0,
+      true,
+      `The consumer reported no outcome for ${counted(counts.unreported, 'accepted delivery', 'accepted deliveries')}. A 2xx alone does not count as applied.`,
+    ],
+    [
+      counts.selected > 0 && counts.applied === counts.selected,
+      false,
+      'The consumer reported every selected delivery as applied.',
+    ],
+    [
+      stops > 0,
+      false,
+      `Sending was paused or held ${counted(stops, 'time')}. The causes are on the record, below.`,
+    ],
+    [refusals > 0, true, `${counted(refusals, 'request was', 'requests were')} refused. See the timeline.`],
+    [views.length === 0, false, 'Nobody viewed a payload.'],
+    [
+      views.length > 0,
+      false,
+      `${counted(viewers, 'person', 'people')} viewed payloads, ${counted(views.length, 'time')} in all, giving a reason each time.`,
+    ],
+  ];
+  const items = all
+    .filter(([applies]) => applies)
+    .sort((a, b) => Number(b[1]) - Number(a[1]))
+    .map(
+      ([, needsAttention, text]) => markup`<li class="${needsAttention ? 'attention' : 'fine'}">${text}</li>`,
+    );
+  return markup`<ul class="findings">${items}</ul>`;
+}
