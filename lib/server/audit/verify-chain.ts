@@ -1,5 +1,5 @@
 import { contentHash, GENESIS_HASH, linkHash } from '@/lib/domain/audit-chain';
-import type { Database } from '@/lib/server/platform/database';
+import type { Database, Queries } from '@/lib/server/platform/database';
 import type { AuditEntry } from '@/lib/server/platform/generated/client';
 
 export interface ChainHead {
@@ -11,6 +11,11 @@ export interface ChainCheck {
   /** The last entry that is right. */
   head: ChainHead;
   fault: { seq: number; problem: string } | null;
+}
+
+export async function chainHead(db: Queries): Promise<ChainHead> {
+  const last = await db.auditEntry.findFirst({ orderBy: { seq: 'desc' }, select: { seq: true, hash: true } });
+  return last ?? { seq: 0, hash: GENESIS_HASH };
 }
 
 function problemWith(entry: AuditEntry, before: ChainHead): string | null {

@@ -1,1 +1,3 @@
-export {};
+export { getErasure, listErasures } from './erasures';
+export { previewErasure } from './preview-erasure';
+export { startErasure } from './start-erasure';

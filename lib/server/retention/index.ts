@@ -1,1 +1,2 @@
-export {};
+export { getCapacity } from './get-capacity';
+export { previewRetention } from './preview-retention';

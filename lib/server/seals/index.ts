@@ -1,1 +1,1 @@
-export {};
+export { getCheckpoint, getSealStatus } from './seal-status';

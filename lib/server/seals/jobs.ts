@@ -1,3 +1,8 @@
 import type { BackgroundJob } from '@/lib/server/platform/background-job';
+import { recordCheckpoint } from './checkpoints';
+import { sealHistory } from './seal-history';
 
-export const SEALS_JOBS = {} satisfies Record<string, BackgroundJob>;
+export const SEALS_JOBS = {
+  'seal-history': { everyMs: 2000, run: sealHistory },
+  'record-checkpoint': { everyMs: 60_000, run: recordCheckpoint },
+} satisfies Record<string, BackgroundJob>;

@@ -1,0 +1,89 @@
+import { HELD_BACK_REASONS } from '@/lib/domain/delivery';
+import { MARK } from '@/lib/domain/seals';
+import { type Queries, sql } from '@/lib/server/platform/database';
+import type { Keyring } from '@/lib/server/platform/keyring';
+import { readRecords } from '@/lib/server/seals/fingerprints';
+import { markRecords } from '@/lib/server/seals/mark-records';
+
+/** Locked events with all their deliveries. */
+export interface Removal {
+  eventIds: readonly string[];
+  deliveryIds: readonly string[];
+  now: Date;
+}
+
+/**
+ * Deletes every private byte, and gives the events that still had their payload. Nothing can be let in without
+ * one, so a refused event's entry is closed, which frees its source's room.
+ */
+export async function removePrivateBytes(
+  tx: Queries,
+  { eventIds, deliveryIds, now }: Removal,
+  why: string,
+): Promise<Set<string>> {
+  const removed = await tx.$queryRaw<{ event_id: string }[]>`
+    DELETE FROM payloads WHERE event_id = ANY(${eventIds}::uuid[]) RETURNING event_id`;
+  // A statement of its own, to see what was stored while the first waited for its locks.
+  await tx.$executeRaw`
+    WITH contents AS (DELETE FROM delivery_contents WHERE delivery_id = ANY(${deliveryIds}::uuid[]))
+    UPDATE quarantine SET closed_at = ${now}, decision = 'discard', decided_by = 'system', decision_reason = ${why}
+    WHERE event_id = ANY(${eventIds}::uuid[]) AND closed_at IS NULL AND delivery_id IS NULL`;
+  return new Set(removed.map(({ event_id }) => event_id));
+}
+
+/** Deletes the heads of these entities that no event of their endpoint's tenant has any longer. */
+export async function removeUnneededHeads(tx: Queries, entityKeys: readonly string[]): Promise<void> {
+  if (entityKeys.length === 0) return;
+  await tx.$executeRaw`
+    DELETE FROM entity_heads head
+    WHERE entity_key = ANY(${entityKeys}::text[]) AND (
+      SELECT true FROM events
+      WHERE entity_key = head.entity_key AND tenant = (SELECT tenant FROM endpoints WHERE id = head.endpoint_id)
+      ORDER BY entity_key DESC, id DESC LIMIT 1
+    ) IS NULL`;
+}
+
+const PURGED = 'Its payload was purged when its retention time was up.';
+
+export async function purgePayloads(keyring: Keyring, tx: Queries, removal: Removal): Promise<number> {
+  const removed = await removePrivateBytes(tx, removal, PURGED);
+  // The provider's retry would revive a held-back delivery that has nothing to send. With the key free, it is a new event.
+  await tx.$executeRaw`
+    UPDATE events SET key_scope = NULL WHERE source_id IS NOT NULL AND key_scope IS NOT NULL AND id = ANY(ARRAY(
+      SELECT event_id FROM deliveries d
+      WHERE id = ANY(${removal.deliveryIds}::uuid[]) AND superseded_by IS NULL
+        AND dropped_reason = ANY(${HELD_BACK_REASONS}::dropped_reason[])
+        AND NOT EXISTS (SELECT FROM reconciliations WHERE delivery_id = d.id)
+    ))`;
+  const records = await readRecords(keyring, tx, 'events', sql`r.id = ANY(${[...removed]}::uuid[])`);
+  await markRecords(keyring, tx, { table: 'events', records, markOf: () => MARK.payloadRemoved });
+  return removed.size;
+}
+
+export async function purgeRecords(keyring: Keyring, tx: Queries, removal: Removal): Promise<number> {
+  const { eventIds, deliveryIds } = removal;
+  await removePrivateBytes(tx, removal, PURGED);
+  const events = await readRecords(keyring, tx, 'events', sql`r.id = ANY(${eventIds}::uuid[])`);
+  const attempts = await readRecords(
+    keyring,
+    tx,
+    'attempts',
+    sql`r.delivery_id = ANY(${deliveryIds}::uuid[])`,
+  );
+  const [gone] = await tx.$queryRaw<{ entity_keys: string[] }[]>`
+    WITH given AS (SELECT ${eventIds}::uuid[] AS events, ${deliveryIds}::uuid[] AS deliveries),
+      attempts AS (DELETE FROM attempts WHERE delivery_id = ANY((SELECT deliveries FROM given)::uuid[])),
+      outcomes AS (DELETE FROM outcomes WHERE delivery_id = ANY((SELECT deliveries FROM given)::uuid[])),
+      dead_letters AS (DELETE FROM dead_letters WHERE delivery_id = ANY((SELECT deliveries FROM given)::uuid[])),
+      reconciliations AS (DELETE FROM reconciliations WHERE delivery_id = ANY((SELECT deliveries FROM given)::uuid[])),
+      deliveries AS (DELETE FROM deliveries WHERE id = ANY((SELECT deliveries FROM given)::uuid[])),
+      quarantine AS (DELETE FROM quarantine WHERE event_id = ANY((SELECT events FROM given)::uuid[])),
+      search_hashes AS (DELETE FROM search_hashes WHERE event_id = ANY((SELECT events FROM given)::uuid[])),
+      kept_events AS (DELETE FROM kept_events WHERE event_id = ANY((SELECT events FROM given)::uuid[])),
+      events AS (DELETE FROM events WHERE id = ANY((SELECT events FROM given)::uuid[]) RETURNING entity_key)
+    SELECT ARRAY(SELECT DISTINCT entity_key FROM events WHERE entity_key IS NOT NULL) AS entity_keys`;
+  await removeUnneededHeads(tx, gone?.entity_keys ?? []);
+  await markRecords(keyring, tx, { table: 'events', records: events, markOf: () => MARK.removed });
+  await markRecords(keyring, tx, { table: 'attempts', records: attempts, markOf: () => MARK.removed });
+  return events.length;
+}
