@@ -101,6 +101,7 @@ export default defineConfig(
   layer(['lib/client/**/*.ts'], apiClient),
   layer(['{app,components}/**/*.{ts,tsx}'], [...apiClient, 'app', 'components']),
   layer(['lib/cli/**/*.ts'], [...apiClient, 'lib/cli']),
+  layer(['lib/cli/api/send.ts'], [...apiClient, 'lib/cli', 'lib/schemes']),
   layer(['lib/cli/host/**/*.ts'], ['lib', 'examples']),
   layer(['lib/server/**/*.ts'], [...shared, 'lib/server']),
   layer(['lib/server/!(http|worker)/**/*.ts'], [...shared, 'lib/server'], { except: drivers }),

@@ -1,13 +1,21 @@
 import { Command } from 'commander';
+import { Refusal } from '@/lib/domain/refusal';
 import { version } from '@/package.json';
 import { addApiCommands } from './api/commands';
+import { addErasureCommands } from './erasure/commands';
 import { addEvidenceCommands } from './evidence/commands';
 import { addHostCommands } from './host/commands';
-import { printNotice } from './output';
+import { oneLine, printNotice, watchOutput } from './output';
 
 function addJsonOption(command: Command): void {
   if (command.commands.length === 0) command.option('--json', 'print the bare result as JSON');
   command.commands.forEach(addJsonOption);
+}
+
+/** The API's message may quote outside text. */
+function describe(error: unknown): string {
+  if (error instanceof Refusal) return `${oneLine(error.message)} (${error.code})`;
+  return error instanceof Error ? error.message : String(error);
 }
 
 const program = new Command('reprise')
@@ -16,11 +24,13 @@ const program = new Command('reprise')
 addHostCommands(program);
 addApiCommands(program);
 addEvidenceCommands(program);
+addErasureCommands(program);
 addJsonOption(program);
 
+watchOutput();
 try {
   await program.parseAsync();
 } catch (error) {
-  printNotice(`error: ${error instanceof Error ? error.message : String(error)}`);
+  printNotice(`error: ${describe(error)}`);
   process.exitCode = 1;
 }

@@ -15,3 +15,25 @@ export function duration(text: string): number {
     throw new InvalidArgumentError('It must be a number and a unit, such as 30m, 8h or 90d.');
   return milliseconds;
 }
+
+/** `1,000` and `1.000` mean different things in different places, so neither is a count. */
+export function wholeNumber(text: string): number {
+  if (/^0*[1-9]\d{0,14}$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number above 0, in digits alone, such as 1000.');
+}
+
+export function decimal(text: string): number {
+  if (/^(\d+(\.\d+)?|\.\d+)$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError('It must be a number, such as 25 or 0.5.');
+}
+
+/** Ids and digests are lower-case, however they were pasted. */
+export function lowerCase(text: string): string {
+  return text.trim().toLowerCase();
+}
+
+/** For an option where keeping only the last value would lose something in silence. */
+export function once(text: string, earlier: unknown): string {
+  if (earlier === undefined) return text;
+  throw new InvalidArgumentError('This option can be given only once.');
+}

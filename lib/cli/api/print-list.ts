@@ -1,0 +1,55 @@
+import { type OutputOptions, printNotice, printPart } from '@/lib/cli/output';
+import type { Page } from '@/lib/contracts/route';
+import { type Columns, createTable, formatCount } from './table';
+
+export interface ListOptions extends OutputOptions {
+  limit: number;
+  all?: boolean;
+  ids?: boolean;
+}
+
+const MAX_PAGE = 1000;
+
+interface Listing<Item> {
+  noun: string;
+  columns: Columns<Item>;
+  fetchPage: (page: { limit: number; cursor?: string }) => Promise<Page<Item>>;
+  /** Told how many have been printed, after each page. */
+  onProgress?: (printed: number) => void;
+}
+
+/** Gives what turns the next items into lines: ids, JSON objects or a table's rows. */
+export function createLines<Item extends { id: string }>(
+  { json, ids }: Omit<ListOptions, 'limit'>,
+  columns: Columns<Item>,
+): (items: readonly Item[]) => string {
+  if (json) return (items) => items.map((item) => JSON.stringify(ids ? item.id : item)).join('\n');
+  return ids ? (items) => items.map(({ id }) => id).join('\n') : createTable(columns);
+}
+
+/** Prints each page as it comes, so memory does not grow with the list. */
+export async function printList<Item extends { id: string }>(
+  options: ListOptions,
+  { noun, columns, fetchPage, onProgress }: Listing<Item>,
+): Promise<void> {
+  const wanted = options.all ? Infinity : options.limit;
+  const linesOf = createLines(options, columns);
+  let printed = 0;
+  let cursor: string | undefined;
+  do {
+    const { items, next_cursor } = await fetchPage({ limit: Math.min(wanted - printed, MAX_PAGE), cursor });
+    if (items.length > 0) {
+      const lines = linesOf(items);
+      const part = options.json ? (printed === 0 ? '[' : ',') + lines.replaceAll('\n', ',') : `${lines}\n`;
+      if (!(await printPart(part))) return;
+    }
+    printed += items.length;
+    onProgress?.(printed);
+    cursor = next_cursor ?? undefined;
+  } while (cursor && printed < wanted);
+
+  if (options.json) await printPart(printed === 0 ? '[]\n' : ']\n');
+  else if (printed === 0) printNotice(`No ${noun} match.`);
+  if (cursor)
+    printNotice(`These are the newest ${formatCount(printed)}. There are more: use --limit or --all.`);
+}
