@@ -9,8 +9,11 @@ import { execute } from '@/lib/server/access/use-case';
 import type { Services } from '@/lib/server/services';
 import { type Answer, Answers } from './answer';
 import { identify } from './identify';
+import { createMonitoring } from './monitoring';
 import { openApiDocument } from './openapi';
+import type { OpenApiDocument } from './openapi-types';
 import type { BodyReader } from './read-body';
+import { REFERENCE_POLICY, referencePage } from './reference';
 import { USE_CASES } from './use-cases';
 
 /** `incoming` is missing when the console calls in process, which it does only to read. */
@@ -21,7 +24,7 @@ const MIB = 1024 * 1024;
 
 /** A selection may list a million ids. */
 function bodyLimit(name: RouteName, actor: Actor): number {
-  return name === 'createSelection' && may(actor, 'recovery.operate') ? 64 * MIB : 8 * MIB;
+  return name === 'createSelection' && may(actor, 'recovery.operate') ? 48 * MIB : 8 * MIB;
 }
 
 function parseJson(body: Buffer): Record<string, unknown> {
@@ -74,7 +77,18 @@ async function run<Name extends RouteName>(
   return bodies.with(incoming, bodyLimit(name, actor), (body) => withInput(parseJson(body)));
 }
 
-/** Serves the route table. Nothing under `/api/v1` is added any other way, so every operation has a permission. */
+/** They hold nothing private, so they need no key. Each is made when it is first asked for. */
+function addDescription(api: Api, publicUrl: string): void {
+  let document: OpenApiDocument | undefined;
+  let page: ReturnType<typeof referencePage> | undefined;
+  const described = (): OpenApiDocument => (document ??= openApiDocument(publicUrl));
+  api.get(`${API_BASE}/openapi.json`, (call) => call.json(described()));
+  api.get(`${API_BASE}/docs`, (call) =>
+    call.html((page ??= referencePage(described())), 200, { 'content-security-policy': REFERENCE_POLICY }),
+  );
+}
+
+/** Serves the route table. No operation is added any other way, so every one has a permission. */
 export function createApi(services: Services, bodies: BodyReader): Api {
   const api: Api = new Hono();
   // Fixed paths go first, so that `/deliveries/counts` is never read as an id.
@@ -94,14 +108,8 @@ export function createApi(services: Services, bodies: BodyReader): Api {
       }
     });
   }
-  let document: object | undefined;
-  api.get(`${API_BASE}/openapi.json`, (call) =>
-    call.json((document ??= openApiDocument(services.config.publicUrl))),
-  );
-  api.get('/healthz', async (call) => {
-    await services.hot.query('SELECT 1');
-    return call.json({ status: 'ok' });
-  });
+  addDescription(api, services.config.publicUrl);
+  api.route('/', createMonitoring(services));
   api.notFound(({ req }) =>
     toResponse(
       new Answers(services).error(new Refusal('not_found', `The API has no ${req.method} at this path.`)),

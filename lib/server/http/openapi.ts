@@ -1,57 +1,66 @@
 import { z } from 'zod';
-import { publishRoute } from '@/lib/contracts/events';
+import { acknowledgement, publishRoute } from '@/lib/contracts/events';
+import { id } from '@/lib/contracts/fields';
 import { pathFields, type Route, takesBody } from '@/lib/contracts/route';
 import { API_BASE, ROUTE_GROUPS } from '@/lib/contracts/routes';
-import { REFUSAL_STATUS } from '@/lib/domain/refusal';
 import { describeNeededRoles } from '@/lib/domain/roles';
 import { CODE_VERSION } from '@/lib/server/platform/code-version';
-
-type JsonSchema = z.core.JSONSchema.JSONSchema;
-
-const meta = z.object({ request_id: z.string(), took_ms: z.number() });
-const failure = z.object({
-  error: z.object({
-    code: z.enum(Object.keys(REFUSAL_STATUS)),
-    message: z.string(),
-    details: z.record(z.string(), z.unknown()),
-  }),
+import {
+  componentSchemas,
+  type JsonSchema,
+  jsonSchema,
   meta,
-});
+  pageMeta,
+  referenceTo,
+} from './openapi-schemas';
+import type { Content, OpenApiDocument, Operation, Parameter, Paths } from './openapi-types';
 
-const RAW_BYTES = { '*/*': {} };
+const CONVENTIONS = [
+  'Send a key as `Authorization: Bearer rpk_…`. Bodies are JSON. Times are ISO 8601, with any offset going in and in UTC coming out. An unknown field or filter is refused.',
+  'A success is `{"data": …, "meta": …}`. A failure is `{"error": {"code", "message", "details"}, "meta": …}`.',
+  "Lists take `limit` and `cursor`, and give the next page's cursor as `meta.next_cursor`. In a query, a list of values is comma-separated, and a backslash keeps a comma inside a value.",
+].join('\n\n');
 
-/** The wire's form is the input side of every schema, answers included. */
-function jsonSchema(schema: z.ZodType): JsonSchema {
-  const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input' });
-  return rest;
+const RAW_BYTES: Content = { '*/*': {} };
+
+const asJson = (schema: JsonSchema): Content => ({ 'application/json': { schema } });
+
+function responses(status: number, content: Content): Operation['responses'] {
+  return {
+    [status]: { description: 'Success', content },
+    default: { $ref: '#/components/responses/Failure' },
+  };
 }
 
-const asJson = (schema: JsonSchema): object => ({ 'application/json': { schema } });
-
-function successContent({ answer, output }: Route): object {
+function successContent({ answer, output }: Route): Content {
   if (answer === 'file') return RAW_BYTES;
   if (answer === 'data') return asJson(jsonSchema(z.object({ data: output, meta })));
-  const { items, next_cursor } = (output as z.ZodObject<Record<'items' | 'next_cursor', z.ZodType>>).shape;
-  return asJson(jsonSchema(z.object({ data: items, meta: meta.extend({ next_cursor }) })));
+  const { items } = (output as z.ZodObject<{ items: z.ZodType }>).shape;
+  return asJson(jsonSchema(z.object({ data: items, meta: pageMeta })));
 }
 
-function requestOf(route: Route): object {
+function requestOf(route: Route): Pick<Operation, 'parameters' | 'requestBody'> {
   const { properties = {}, required = [], ...rest } = jsonSchema(route.input);
   const inPath = pathFields(route);
   const hasJsonBody = takesBody(route) && route !== publishRoute;
-  const fields = Object.entries(properties);
+  const fields = Object.entries(properties as Record<string, JsonSchema>);
   const parameters = fields
     .filter(([name]) => !hasJsonBody || inPath.includes(name))
-    .map(([name, schema]) => ({
+    .map(([name, schema]): Parameter => ({
       name,
       in: inPath.includes(name) ? 'path' : 'query',
       required: required.includes(name),
       explode: false,
+      description: schema.description,
       schema,
     }));
   if (route === publishRoute) {
+    const description = 'The same key again gives the first event; with other bytes, a 409.';
     return {
-      parameters: [...parameters, { name: 'Idempotency-Key', in: 'header', schema: { type: 'string' } }],
+      parameters: [
+        ...parameters,
+        { name: 'Idempotency-Key', in: 'header', description, schema: { type: 'string' } },
+      ],
       requestBody: { content: RAW_BYTES },
     };
   }
@@ -64,7 +73,7 @@ function requestOf(route: Route): object {
   return { parameters, requestBody: { required: body.required.length > 0, content: asJson(body) } };
 }
 
-function operation(operationId: string, tag: string, route: Route): object {
+function operation(operationId: string, tag: string, route: Route): Operation {
   const { summary, permission, status = 200 } = route;
   return {
     operationId,
@@ -74,36 +83,74 @@ function operation(operationId: string, tag: string, route: Route): object {
       ? { security: [] }
       : { description: `Needs ${describeNeededRoles(permission)}.` }),
     ...requestOf(route),
-    responses: {
-      [status]: { description: 'Success', content: successContent(route) },
-      default: { $ref: '#/components/responses/Failure' },
-    },
+    responses: responses(status, successContent(route)),
   };
 }
 
-export function openApiDocument(publicUrl: string): object {
+/** What is served outside the API's base, and so outside the route table. */
+function rootPaths(url: string): Paths {
+  const receiveWebhook: Operation = {
+    operationId: 'receiveWebhook',
+    summary: "Take a provider's signed webhook",
+    description:
+      "The provider's signature stands in for a key. A 200 means that the event is committed. A handshake, or a provider that needs an answer of its own kind, gets that instead. Twilio may also use GET.",
+    tags: ['Events'],
+    servers: [{ url }],
+    security: [],
+    parameters: [{ name: 'source_id', in: 'path', required: true, schema: jsonSchema(id('src')) }],
+    requestBody: { content: RAW_BYTES },
+    responses: responses(200, asJson(jsonSchema(z.object({ data: acknowledgement, meta })))),
+  };
+  const getHealth: Operation = {
+    operationId: 'getHealth',
+    summary: 'Check that Reprise can take events',
+    tags: ['Monitoring'],
+    servers: [{ url }],
+    security: [],
+    responses: responses(200, asJson(jsonSchema(z.object({ status: z.literal('ok') })))),
+  };
+  const getMetrics: Operation = {
+    operationId: 'getMetrics',
+    summary: "Get metrics in Prometheus's text format",
+    description: `Needs ${describeNeededRoles('metadata.read')}, for every tenant.`,
+    tags: ['Monitoring'],
+    servers: [{ url }],
+    responses: responses(200, { 'text/plain': {} }),
+  };
+  return {
+    '/in/{source_id}': { post: receiveWebhook },
+    '/healthz': { get: getHealth },
+    '/metrics': { get: getMetrics },
+  };
+}
+
+export function openApiDocument(publicUrl: string): OpenApiDocument {
   const groups: Record<string, Record<string, Route>> = {
     ...ROUTE_GROUPS,
     Events: { publishEvent: publishRoute, ...ROUTE_GROUPS.Events },
   };
-  const paths: Record<string, Record<string, object>> = {};
+  const paths = rootPaths(publicUrl);
+  const tags = new Set<string>();
   for (const [tag, group] of Object.entries(groups)) {
-    for (const [name, route] of Object.entries(group))
+    for (const [name, route] of Object.entries(group)) {
       (paths[route.path] ??= {})[route.method.toLowerCase()] = operation(name, tag, route);
+      tags.add(tag);
+    }
   }
   return {
     openapi: '3.1.0',
-    info: { title: 'Reprise', version: CODE_VERSION },
+    info: { title: 'Reprise', version: CODE_VERSION, description: CONVENTIONS },
     servers: [{ url: publicUrl + API_BASE }],
     security: [{ key: [] }],
-    tags: Object.keys(groups).map((name) => ({ name })),
+    tags: [...tags, 'Monitoring'].map((name) => ({ name })),
     paths,
     components: {
+      schemas: componentSchemas(),
       securitySchemes: { key: { type: 'http', scheme: 'bearer', description: 'A key, `rpk_…`.' } },
       responses: {
         Failure: {
           description: 'A refusal, whose message names the cause',
-          content: asJson(jsonSchema(failure)),
+          content: asJson(referenceTo('Failure')),
         },
       },
     },

@@ -15,6 +15,8 @@ export interface Config {
   allowedNetworks: string[];
   internalTenants: string[] | 'all';
   logLevel: string;
+  /** A label on every metric. */
+  region: string | null;
 }
 
 const LOOPBACK = ['127.0.0.0/8', '::1/128'];
@@ -46,6 +48,10 @@ const variables = z.object({
   REPRISE_MASTER_KEY: masterKeyText.optional(),
   REPRISE_ALLOWED_NETWORKS: commaList.pipe(z.array(network)).optional(),
   REPRISE_INTERNAL_TENANTS: commaList.default(['default']),
+  REPRISE_REGION: z
+    .string()
+    .regex(/^[\w.-]{1,63}$/, 'must be a short name, such as eu-west-1')
+    .optional(),
   REPRISE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
 });
 
@@ -70,5 +76,6 @@ export function readConfig(environment: Record<string, string | undefined>): Con
     allowedNetworks: env.REPRISE_ALLOWED_NETWORKS ?? (onLaptop ? LOOPBACK : []),
     internalTenants: env.REPRISE_INTERNAL_TENANTS.includes('*') ? 'all' : env.REPRISE_INTERNAL_TENANTS,
     logLevel: env.REPRISE_LOG_LEVEL,
+    region: env.REPRISE_REGION ?? null,
   };
 }
