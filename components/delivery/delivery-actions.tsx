@@ -55,7 +55,7 @@ function Retry({ delivery, endpoint }: { delivery: DeliveryDetail; endpoint?: En
     >
       <SuggestedIncident />
       <Field name="reason" label="Reason" hint="It goes into the audit trail, with your name.">
-        <Input required maxLength={2000} spellCheck defaultValue="Retry after the consumer was repaired" />
+        <Input required maxLength={2000} spellCheck defaultValue="Retried from its page" />
       </Field>
     </FormDialog>
   );

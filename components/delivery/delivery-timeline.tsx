@@ -44,7 +44,7 @@ function Standing({ delivery }: { delivery: DeliveryDetail }): ReactNode {
   if (delivery.status === 'failed') {
     return (
       <Moment icon={CircleX} tone="danger" title="Failed">
-        No 2xx came in {plural(delivery.attempts, 'attempt')}, and no more are made by themselves.
+        No 2xx came in {plural(delivery.attempts, 'attempt')}, and the ladder is spent.
       </Moment>
     );
   }

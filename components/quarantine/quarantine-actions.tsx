@@ -105,7 +105,7 @@ function Reassign({ entries, onDone }: Props): ReactNode {
           ids: entries.map(({ id }) => id),
           owner: values.optional('owner'),
           next_decision: values.optional('next_decision'),
-          due_at: values.optional('due_at') && new Date(`${values.text('due_at')}Z`).toISOString(),
+          due_at: values.instant('due_at'),
           reason,
         })
       }

@@ -51,7 +51,7 @@ export function RunControls({ run }: { run: Run }): ReactNode {
   const pause = useApiMutation('pauseRun');
   const resume = useApiMutation('resumeRun');
   return (
-    <>
+    <div className="flex gap-2 max-sm:w-full max-sm:*:grow">
       <ReasonDialog
         title="Change the rate or breaker"
         description="It takes effect while the run goes on. The breaker can be tuned, not turned off."
@@ -91,6 +91,6 @@ export function RunControls({ run }: { run: Run }): ReactNode {
           Pause
         </GatedButton>
       )}
-    </>
+    </div>
   );
 }

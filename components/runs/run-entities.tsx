@@ -18,13 +18,14 @@ import { api } from '@/lib/client/browser-client';
 import { everyItem } from '@/lib/client/every-item';
 import { useApiMutation, useApiPages } from '@/lib/client/hooks';
 import type { Run } from '@/lib/contracts/runs';
+import { CSV_OPTIONS } from '@/lib/domain/csv';
 
 async function downloadEntities(id: string): Promise<void> {
   const rows = [];
   for await (const entity of everyItem((page) => api.listRunEntities({ id, ...page }))) rows.push(entity);
   const csv = stringify(rows, {
+    ...CSV_OPTIONS,
     header: true,
-    escape_formulas: true,
     columns: ['entity_key', 'endpoint_id', 'deliveries'],
   });
   const href = URL.createObjectURL(new Blob(['\uFEFF', csv], { type: 'text/csv' }));

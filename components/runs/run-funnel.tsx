@@ -29,7 +29,7 @@ export function RunFunnel({ run: { id, counts, gaps, remaining } }: { run: Run }
           value={enqueued}
           note={note(enqueued, 'accent', `${formatCount(accepted)} accepted with a 2xx`)}
         />
-        <Stat label="Applied" value={applied} note={note(applied, 'ok', 'By the consumer’s own word')} />
+        <Stat label="Applied" value={applied} note={note(applied, 'ok', 'The consumer’s word')} />
         <Stat
           label="Quarantined"
           value={quarantined}

@@ -12,12 +12,10 @@ import type { DeliveryFilter } from '@/lib/contracts/filter';
 import { DryRunDialog } from './dry-run-dialog';
 
 function readScope(values: FormValues): DeliveryFilter {
-  const time = (name: string): string | undefined =>
-    values.optional(name) && new Date(`${values.text(name)}Z`).toISOString();
   const one = (name: string): string[] | undefined => (values.text(name) ? [values.text(name)] : undefined);
   return {
-    from: time('from'),
-    to: time('to'),
+    from: values.instant('from'),
+    to: values.instant('to'),
     time_field: values.text('time_field') === 'last_attempt' ? 'last_attempt' : undefined,
     endpoint_id: one('endpoint_id'),
     source_id: one('source_id'),

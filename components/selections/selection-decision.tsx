@@ -28,7 +28,7 @@ function Verdict({
     blocked: own && 'You requested it, so someone else decides',
   } as const;
   return (
-    <>
+    <div className="flex max-w-full gap-2 max-sm:grow">
       <ReasonDialog
         danger
         title="Reject this selection"
@@ -40,7 +40,7 @@ function Verdict({
       <GatedButton
         {...gate}
         variant="primary"
-        className="max-sm:grow"
+        className="min-w-0 shrink! grow"
         busy={approve.isPending}
         onClick={() => approve.mutate({ id, digest })}
       >
@@ -49,7 +49,7 @@ function Verdict({
           Approve {formatCount(count)} to {destination(endpoints)}
         </span>
       </GatedButton>
-    </>
+    </div>
   );
 }
 

@@ -54,9 +54,11 @@ function AwaitingMe(): ReactNode {
   const mine = awaiting.filter(({ requested_by, count }) => requested_by !== email && count > 0);
   if (mine.length === 0) return null;
   return (
-    <Section title="Awaiting your approval">
-      <Table label="Awaiting your approval" columns={COLUMNS} rows={mine} rowKey={({ id }) => id} />
-    </Section>
+    <div className="border-b pb-6">
+      <Section title="Awaiting your approval">
+        <Table label="Awaiting your approval" columns={COLUMNS} rows={mine} rowKey={({ id }) => id} />
+      </Section>
+    </div>
   );
 }
 

@@ -20,7 +20,7 @@ function Destinations({ endpoints }: Pick<Selection, 'endpoints'>): ReactNode {
         <p key={endpoint_id}>
           {name}{' '}
           <span className="text-muted">
-            {url}, {describeTransform(transform_version)}
+            {url} · {describeTransform(transform_version)}
           </span>
         </p>
       ))}
@@ -63,12 +63,12 @@ export function SelectionSummary({ selection }: { selection: Selection }): React
           {excluded.length === 0 && 'Nothing'}
           {excluded.map(([reason, count]) => (
             <p key={reason}>
-              {formatCount(count)} <span className="text-muted">{EXCLUSION_TEXT[reason as Exclusion]}</span>
+              {formatCount(count)}: <span className="text-muted">{EXCLUSION_TEXT[reason as Exclusion]}</span>
             </p>
           ))}
         </Definition>
         <Definition term="Digest">
-          <code className="text-xs break-all">{selection.digest}</code>
+          <code className="text-xs break-all max-sm:tracking-tighter">{selection.digest}</code>
         </Definition>
       </dl>
       {warnings.length > 0 && (

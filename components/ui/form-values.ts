@@ -20,6 +20,11 @@ export class FormValues {
     return this.text(name) ? Number(this.text(name)) : undefined;
   }
 
+  /** A `datetime-local` control's value, read as UTC. */
+  instant(name: string): string | undefined {
+    return this.text(name) ? new Date(`${this.text(name)}Z`).toISOString() : undefined;
+  }
+
   checked(name: string): boolean {
     return this.data.has(name);
   }
