@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { sign } from '@octokit/webhooks-methods';
 import pLimit from 'p-limit';
-import pLimit from 'p-limit';
 import { Webhook } from 'standardwebhooks';
 import { checkPage } from './support/check-page';
 import { expect, open, test } from './support/fixtures';
