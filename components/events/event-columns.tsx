@@ -1,10 +1,10 @@
 import { RouteOff } from 'lucide-react';
 import { Badge } from '@/components/ui/badge';
 import { formatBytes } from '@/components/ui/format';
-import { StatusBadge } from '@/components/ui/status-badge';
 import { type Column, RowLink } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import type { Event } from '@/lib/contracts/events';
+import { SignatureBadge } from './signature-badge';
 
 export const EVENT_COLUMNS: Column<Event>[] = [
   {
@@ -14,9 +14,9 @@ export const EVENT_COLUMNS: Column<Event>[] = [
         <RowLink href={`/events/${id}`} className="truncate">
           {type}
         </RowLink>
-        {(signature_result === 'invalid' || signature_result === 'expired') && (
+        {signature_result !== 'valid' && signature_result !== 'published' && (
           <span className="flex sm:hidden">
-            <StatusBadge status={signature_result} />
+            <SignatureBadge result={signature_result} />
           </span>
         )}
         {unrouted_reason && (
@@ -36,8 +36,8 @@ export const EVENT_COLUMNS: Column<Event>[] = [
   {
     name: 'Signature',
     from: 'sm',
-    width: 'w-28',
-    cell: ({ signature_result }) => <StatusBadge status={signature_result} />,
+    width: 'w-36',
+    cell: ({ signature_result }) => <SignatureBadge result={signature_result} />,
   },
   {
     name: 'Size',

@@ -22,6 +22,10 @@ const COLUMNS = EVENT_COLUMNS.toSpliced(1, 0, {
   cell: ({ source_id }) => <SourceName id={source_id} />,
 });
 
+const SIGNATURES = choices<string>(SIGNATURE_RESULTS).map((choice) =>
+  choice.value === 'fetched' ? { ...choice, label: 'Reconstructed' } : choice,
+);
+
 const ROUTING = [
   { value: 'true', label: 'Unrouted' },
   { value: 'false', label: 'Routed' },
@@ -57,7 +61,7 @@ export function EventList(): ReactNode {
           <ChoiceFilter
             label="Signature"
             all="Any signature"
-            options={choices<string>(SIGNATURE_RESULTS)}
+            options={SIGNATURES}
             value={filter.signature_result?.join()}
             onChange={(chosen) =>
               change({

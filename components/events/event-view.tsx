@@ -2,18 +2,19 @@
 
 import type { ReactNode } from 'react';
 import { SourceName } from '@/components/sources/source-name';
+import { Callout } from '@/components/ui/callout';
 import { Id } from '@/components/ui/copy';
 import { Definition, Definitions } from '@/components/ui/definitions';
 import { Loaded } from '@/components/ui/error-state';
 import { formatBytes, plural } from '@/components/ui/format';
 import { Card, Page, PageHeader, Section } from '@/components/ui/page';
-import { StatusBadge } from '@/components/ui/status-badge';
 import { Time } from '@/components/ui/time';
 import { useApi } from '@/lib/client/hooks';
 import type { Event } from '@/lib/contracts/events';
 import { EventDeliveries } from './event-deliveries';
 import { EventNotice } from './event-notice';
 import { EventPayload } from './event-payload';
+import { SignatureBadge } from './signature-badge';
 
 function Facts({ event }: { event: Event }): ReactNode {
   const { event_key, provider_delivery_id, entity_key, duplicates } = event;
@@ -65,9 +66,15 @@ export function EventView({ id }: { id: string }): ReactNode {
           <PageHeader
             back={{ href: '/events', label: 'Events' }}
             title={event.type}
-            badge={<StatusBadge status={event.signature_result} />}
+            badge={<SignatureBadge result={event.signature_result} />}
             description={<Id value={id} />}
           />
+          {event.signature_result === 'fetched' && (
+            <Callout tone="accent" title="It was reconstructed from the provider’s history">
+              It was imported because it had not arrived. It has no signature, and its bytes may differ from
+              those that the provider sent.
+            </Callout>
+          )}
           <EventNotice event={event} />
           <Facts event={event} />
           <Section title="Deliveries">

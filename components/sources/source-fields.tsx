@@ -8,12 +8,13 @@ import { SecretField } from '@/components/signing/secret-field';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Field } from '@/components/ui/field';
 import type { FormValues } from '@/components/ui/form-values';
-import { Input, Select } from '@/components/ui/input';
+import { Input, Select, Textarea } from '@/components/ui/input';
 import type { RequestOf } from '@/lib/client';
 import { useApi } from '@/lib/client/hooks';
 import type { Source } from '@/lib/contracts/sources';
 import type { SchemeName } from '@/lib/domain/scheme-names';
 import { ENVELOPE_PATHS } from './envelope-paths';
+import { readSearchFields, writeSearchFields } from './search-fields';
 
 export function SourceFields({ source }: { source?: Source }): ReactNode {
   const me = useMe();
@@ -46,6 +47,36 @@ export function SourceFields({ source }: { source?: Source }): ReactNode {
             </Field>
           ))}
         </div>
+      </Disclosure>
+      <Disclosure title="Privacy and search" summary="Redacted paths, search fields">
+        <Field
+          name="redaction_paths"
+          label="Redacted paths"
+          optional
+          hint="One a line. Masked in the viewer and never indexed; endpoints still get them. * stands for any key or index."
+        >
+          <Textarea
+            rows={2}
+            spellCheck={false}
+            className="font-mono"
+            placeholder="e.g. data.object.card.*"
+            defaultValue={source?.redaction_paths.join('\n')}
+          />
+        </Field>
+        <Field
+          name="search_fields"
+          label="Search fields"
+          optional
+          hint="A name and a path on each line, up to 10. Deliveries can be found by a field’s exact value, of which the index holds only a keyed hash."
+        >
+          <Textarea
+            rows={2}
+            spellCheck={false}
+            className="font-mono"
+            placeholder="e.g. email: data.object.customer_email"
+            defaultValue={writeSearchFields(source?.search_fields ?? {})}
+          />
+        </Field>
       </Disclosure>
       <Disclosure title="More settings" summary="Tenant, owner, retention">
         <div className="grid gap-4 sm:grid-cols-2">
@@ -91,6 +122,8 @@ export function readSource(values: FormValues): RequestOf<'createSource'> {
     owner: values.optional('owner'),
     retention_class: values.optional('retention_class'),
     tolerance_seconds: values.number('tolerance_seconds'),
+    redaction_paths: values.list('redaction_paths'),
+    search_fields: readSearchFields(values.exact('search_fields')),
     ...Object.fromEntries(ENVELOPE_PATHS.map(({ name }) => [name, values.optional(name) ?? null])),
   };
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { ENDPOINT_SUMMARY_COLUMNS } from '@/components/endpoints/endpoint-columns';
 import { NewEndpoint } from '@/components/endpoints/new-endpoint';
 import { EVENT_COLUMNS } from '@/components/events/event-columns';
+import { MissedEvents } from '@/components/imports/missed-events';
 import { ButtonLink } from '@/components/ui/button';
 import { Id } from '@/components/ui/copy';
 import { Definition, Definitions } from '@/components/ui/definitions';
@@ -15,11 +16,17 @@ import { PagedTable } from '@/components/ui/paged-table';
 import { Time } from '@/components/ui/time';
 import { useApi, useApiPages } from '@/lib/client/hooks';
 import type { Source } from '@/lib/contracts/sources';
+import { hasHistory } from '@/lib/domain/comparison';
 import { SCHEME_GUIDES } from '@/lib/domain/scheme-guides';
 import { ENVELOPE_PATHS } from './envelope-paths';
+import { writeSearchFields } from './search-fields';
 import { SourceActions } from './source-actions';
 import { SourceRefusals } from './source-refusals';
 import { SourceSetup } from './source-setup';
+
+function Lines({ text }: { text: string }): ReactNode {
+  return <code className="text-xs wrap-anywhere whitespace-pre-line">{text}</code>;
+}
 
 function Settings({ source }: { source: Source }): ReactNode {
   return (
@@ -38,6 +45,19 @@ function Settings({ source }: { source: Source }): ReactNode {
           <code className="text-xs">{source[name]}</code>
         </Definition>
       ))}
+      {source.redaction_paths.length > 0 && (
+        <Definition term="Redacted">
+          <Lines text={source.redaction_paths.join('\n')} />
+        </Definition>
+      )}
+      {Object.keys(source.search_fields).length > 0 && (
+        <Definition term="Search fields">
+          <Lines text={writeSearchFields(source.search_fields)} />
+          {source.indexing && (
+            <p className="text-warn">Earlier events are still being indexed, so a search may miss some.</p>
+          )}
+        </Definition>
+      )}
       <Definition term="Created">
         <Time value={source.created_at} />
       </Definition>
@@ -87,6 +107,7 @@ export function SourceView({ id }: { id: string }): ReactNode {
               }
             />
           </Section>
+          {hasHistory(source.scheme) && <MissedEvents id={id} provider={source.scheme} />}
           <Section
             title="Latest events"
             actions={<ButtonLink href={`/events?source_id=${id}`}>All its events</ButtonLink>}

@@ -1,6 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { type PageProps, pages, Prefetch, subject } from '@/components/data/prefetch';
+import { answer, type PageProps, pages, Prefetch, subject } from '@/components/data/prefetch';
 import { SourceView } from '@/components/sources/source-view';
 
 export const metadata: Metadata = { title: 'Source' };
@@ -10,6 +10,8 @@ export default async function SourcePage({ params }: PageProps<{ id: string }>):
   const load = [
     subject('getSource', { id }),
     pages('listEndpoints', { source_id: id }),
+    answer('getHistoryAccess', { id }),
+    pages('listComparisons', { id, limit: 5 }),
     pages('listEvents', { source_id: [id], limit: 10 }),
   ];
   return (

@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react';
+import { Meter } from '@/components/runs/meter';
+import { ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { formatCount, plural } from '@/components/ui/format';
+import { Time } from '@/components/ui/time';
+import type { Comparison } from '@/lib/contracts/imports';
+import { shareListed } from '@/lib/domain/comparison';
+
+function Progress({ comparison }: { comparison: Comparison }): ReactNode {
+  const { status, remaining, counts, reached, error, resume_at } = comparison;
+  const isImport = status === 'importing';
+  const done = counts.imported + counts.arrived;
+  const isListing = !isImport && shareListed(comparison) < 1;
+  return (
+    <Callout
+      role="status"
+      tone={resume_at ? 'warn' : 'accent'}
+      title={isImport ? 'Importing' : 'Reading the provider’s history'}
+    >
+      {isImport ? (
+        <Meter value={done} of={done + remaining} />
+      ) : (
+        <Meter value={shareListed(comparison)} of={1} />
+      )}
+      <p>
+        {isListing ? (
+          <>
+            It has got back to <Time value={reached} />.
+          </>
+        ) : (
+          `${plural(remaining, 'payload')} still to fetch.`
+        )}
+        {resume_at && (
+          <>
+            {' '}
+            {error} It goes on by itself at <Time value={resume_at} />.
+          </>
+        )}
+      </p>
+    </Callout>
+  );
+}
+
+export function ComparisonNotices({ comparison }: { comparison: Comparison }): ReactNode {
+  const { source_id, status, counts, warnings, error, finished_at } = comparison;
+  const held = `/deliveries?source_id=${source_id}&status=dropped&dropped_reason=imported`;
+  return (
+    <div className="space-y-3 empty:hidden">
+      {!finished_at && <Progress comparison={comparison} />}
+      {finished_at && error && (
+        <Callout
+          tone="danger"
+          title={status === 'failed' ? 'The comparison failed, so more may be missing' : 'The import stopped'}
+        >
+          {error}
+        </Callout>
+      )}
+      {status === 'cancelled' && <Callout title="It was stopped part-way, so more may be missing" />}
+      {finished_at && counts.imported > 0 && (
+        <Callout
+          tone="ok"
+          title={`${plural(counts.imported, 'event')} imported`}
+          action={<ButtonLink href={held}>Select their deliveries</ButtonLink>}
+        >
+          Their deliveries are held back until a selection sends them.
+        </Callout>
+      )}
+      {counts.quarantined > 0 && (
+        <Callout
+          tone="warn"
+          title={`${formatCount(counts.quarantined)} arrived with a refused signature`}
+          action={<ButtonLink href={`/sources/${source_id}`}>Open the source</ButtonLink>}
+        >
+          Correct the secret and re-verify, which keeps the original bytes. Then compare again.
+        </Callout>
+      )}
+      {warnings.length > 0 && (
+        <Callout title="About this window">
+          {warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Callout>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { GITHUB_TOKEN, githubEvent, REPO_HOOK, startGitHub } from '../test/imports/providers';
+import { checkPage } from './support/check-page';
+import { expect, open, test } from './support/fixtures';
+import { button } from './support/locators';
+
+const minutesAgo = (minutes: number) => new Date(Date.now() - minutes * 60_000);
+
+test('what never arrived is found, imported and offered for selection', async ({
+  reprise,
+  consumer,
+  signIn,
+  allowErrors,
+}) => {
+  const github = await startGitHub();
+  github.sent = [40, 30, 20].map((minutes) => githubEvent(minutesAgo(minutes)));
+  try {
+    const api = await reprise.api('owner');
+    const source = await api.createSource({ name: 'Shop', scheme: 'github', secret: 'a secret' });
+    await api.createEndpoint({ name: 'builds', url: consumer.url, source_ids: [source.id] });
+    const page = await signIn('owner', `/sources/${source.id}`);
+    const form = page.getByRole('dialog');
+    await button(page, 'Give history access').click();
+    await form.getByLabel('API address').fill(github.url);
+    await form.getByLabel('Token').fill(GITHUB_TOKEN);
+    await form.getByLabel('Webhook').fill('example/shop');
+    allowErrors(/422/);
+    await button(page, 'Save').click();
+    await expect(form.getByLabel('Webhook')).toHaveAccessibleDescription(/Must be repos/);
+    await checkPage(page);
+    await form.getByLabel('Webhook').fill(REPO_HOOK);
+    await button(page, 'Save').click();
+
+    await button(page, 'Find missed events').click();
+    await form.getByLabel('Incident').fill('INC-7');
+    await form.getByLabel('From').fill(minutesAgo(60).toISOString().slice(0, 16));
+    await button(page, 'Compare').click();
+    const rows = page.getByRole('row').filter({ hasText: 'issues.opened' });
+    await expect(rows.filter({ hasText: 'Missing' })).toHaveCount(3);
+    await checkPage(page);
+
+    await button(page, 'Import').click();
+    await form.getByLabel('Reason').fill('Lost in the outage');
+    await button(page, 'Import 3 events').click();
+    await expect(rows.filter({ hasText: 'Imported' })).toHaveCount(3);
+    const event = await rows.first().getByRole('link').getAttribute('href');
+    await page.getByRole('link', { name: 'Select their deliveries' }).click();
+    await expect(page).toHaveURL(/dropped_reason=imported/);
+    await expect(page.getByText('issues.opened').first()).toBeVisible();
+    expect(await api.countDeliveries({ source_id: [source.id] })).toMatchObject({ dropped: 3, delivered: 0 });
+
+    await open(page, event!);
+    await expect(page.getByText('It was reconstructed from the provider’s history')).toBeVisible();
+    await open(page, `/sources/${source.id}`);
+    await expect(rows.filter({ hasText: 'Reconstructed' })).toHaveCount(3);
+    await expect(page.getByText('3 imported')).toBeVisible();
+    await checkPage(page);
+  } finally {
+    github.close();
+  }
+});
+
+test('a source is given redacted paths and search fields', async ({ reprise, signIn }) => {
+  const api = await reprise.api('owner');
+  const { id } = await api.createSource({ name: 'Payments', scheme: 'stripe', secret: 'whsec_1' });
+  const page = await signIn('owner', `/sources/${id}`);
+  const form = page.getByRole('dialog');
+  await button(page, 'Edit').click();
+  await form.getByText('Privacy and search').click();
+  await form.getByLabel('Redacted paths').fill('data.object.card.*\ndata.object.phone');
+  await form.getByLabel('Search fields').fill('data.object.email');
+  await button(page, 'Save').click();
+  await expect(form.getByLabel('Search fields')).toHaveAccessibleDescription(/a name and a path/);
+  await checkPage(page);
+  await form.getByLabel('Search fields').fill('email: data.object.email');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('definition').filter({ hasText: 'email: data.object.email' })).toBeVisible();
+  expect(await api.getSource({ id })).toMatchObject({
+    redaction_paths: ['data.object.card.*', 'data.object.phone'],
+    search_fields: { email: 'data.object.email' },
+  });
+});

@@ -1,0 +1,24 @@
+import { type ListOptions, printList } from '@/lib/cli/api/print-list';
+import { type Columns, formatTime } from '@/lib/cli/api/table';
+import { connect } from '@/lib/cli/connect';
+import type { Comparison } from '@/lib/contracts/imports';
+
+const COLUMNS: Columns<Comparison> = {
+  ID: ({ id }) => id,
+  FROM: ({ from }) => formatTime(from),
+  TO: ({ to }) => formatTime(to),
+  STATUS: ({ status }) => status,
+  LISTED: ({ listed }) => listed,
+  MISSING: ({ counts }) => counts.missing,
+  IMPORTED: ({ counts }) => counts.imported,
+  INCIDENT: ({ incident }) => incident,
+};
+
+export async function run(id: string, options: ListOptions): Promise<void> {
+  const api = connect();
+  await printList(options, {
+    noun: 'comparisons',
+    columns: COLUMNS,
+    fetchPage: (page) => api.listComparisons({ id, ...page }),
+  });
+}
