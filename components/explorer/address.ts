@@ -57,8 +57,3 @@ export function inAnyState({ status, ...filter }: DeliveryFilter): DeliveryFilte
 export function firstPage(filter: DeliveryFilter): DeliveryFilter & { limit: number } {
   return { ...filter, limit: 100 };
 }
-
-/** Browsing keeps a trail for the Back button; moving from row to row does not. */
-export function showAddress(fields: Address, how: 'pushState' | 'replaceState' = 'pushState'): void {
-  history[how](null, '', explorerHref(fields));
-}

@@ -49,7 +49,12 @@ const toDelivery = (row: Delivery): ReactNode => (
 /** They come in as the table's own width allows. */
 export const COLUMNS: { name: string; width?: string; shown?: string; cell: (row: Delivery) => ReactNode }[] =
   [
-    { name: 'Status', width: 'w-26', cell: (row) => <StatusBadge status={row.status} /> },
+    {
+      name: 'Status',
+      width: 'w-26 @max-lg:w-10 @max-lg:indent-10 @max-lg:text-clip',
+      shown: '@max-lg:[&_.truncate]:sr-only',
+      cell: (row) => <StatusBadge status={row.status} />,
+    },
     {
       name: 'Received',
       width: 'w-40',
@@ -62,6 +67,16 @@ export const COLUMNS: { name: string; width?: string; shown?: string; cell: (row
     },
     { name: 'Type', cell: toDelivery },
     { name: 'Endpoint', width: '@lg:w-[14%]', cell: (row) => row.endpoint_name },
+    {
+      name: 'When',
+      width: 'w-22',
+      shown: 'text-right @lg:hidden',
+      cell: (row) => (
+        <span className="text-xs text-muted">
+          <Time value={row.received_at} relative />
+        </span>
+      ),
+    },
     {
       name: 'Entity',
       width: 'w-[14%]',

@@ -52,8 +52,12 @@ export function DeliveryTable({ list, rows, ticks, open, empty, onOpen, onAttent
   const needsMore = hasMore && !isLoadingMore && !isPrevious && !error && end + LOAD_AHEAD > items.length;
 
   useEffect(() => onAttention(isReading), [onAttention, isReading]);
-  useEffect(() => void scroller.current?.scrollTo(0, 0), [list]);
-  useEffect(() => void (needsMore && loadMore()), [needsMore, loadMore]);
+  useEffect(() => {
+    scroller.current?.scrollTo(0, 0);
+  }, [list]);
+  useEffect(() => {
+    if (needsMore) loadMore();
+  }, [needsMore, loadMore]);
 
   function openRow({ id }: Delivery): void {
     setCursor(id);
@@ -96,6 +100,7 @@ export function DeliveryTable({ list, rows, ticks, open, empty, onOpen, onAttent
           className="absolute! top-10 left-1/2 z-20 -translate-x-1/2 rounded-full!"
           onClick={() => {
             rows.showNewest();
+            setCursor(undefined);
             scroller.current?.scrollTo(0, 0);
           }}
         >

@@ -4,11 +4,13 @@ import { type ReactNode, useState } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Loaded } from '@/components/ui/error-state';
 import { formatCount } from '@/components/ui/format';
-import type { Facet } from '@/lib/contracts/explorer';
+import type { Facet, FacetField } from '@/lib/contracts/explorer';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
 import { type ChangeFilter, fieldLabel, type Names, valueLabel } from './field-words';
 
 const AT_FIRST = 5;
+/** By itself, such a value is not worth a facet. */
+const USUAL: Partial<Record<FacetField, string>> = { provenance: 'live', tenant: 'default' };
 
 interface Shared {
   filter: DeliveryFilter;
@@ -27,7 +29,8 @@ function FacetGroup({
   const unseen = chosen.filter((value) => !values.some((one) => one.value === value));
   const all = [...values, ...unseen.map((value) => ({ value, count: more || sample !== null ? null : 0 }))];
   const shown = all.filter(({ value }, index) => isWhole || index < AT_FIRST || chosen.includes(value));
-  if (all.length === 0) return null;
+  const isUsual = values.length === 1 && chosen.length === 0 && USUAL[field] === values[0]?.value;
+  if (all.length === 0 || isUsual) return null;
 
   function toggle(value: string): void {
     const next = chosen.includes(value) ? chosen.filter((one) => one !== value) : [...chosen, value];

@@ -26,7 +26,7 @@ export function FilterChips({ filter, names, onChange }: Props): ReactNode {
       return (
         <span
           key={field}
-          className="inline-flex h-6 max-w-full items-center gap-1 rounded bg-subtle pl-2 text-xs sm:max-w-80"
+          className="mr-1 inline-flex h-6 max-w-full items-center gap-1 rounded bg-subtle pl-2 text-xs sm:max-w-80"
         >
           <span className="shrink-0 text-muted">{label}</span>
           <span title={text} className="truncate font-medium">

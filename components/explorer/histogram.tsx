@@ -12,7 +12,7 @@ import { useBrush } from './use-brush';
 /** From the axis up, so that a few failures are easy to compare. */
 const COLOURS: [DeliveryStatus, string][] = [
   ['failed', 'bg-danger-solid'],
-  ['dropped', 'bg-warn/75'],
+  ['dropped', 'bg-[oklch(from_var(--color-warn)_0.78_0.14_h)]'],
   ['pending', 'bg-accent-solid/60'],
   ['delivered', 'bg-line-strong'],
 ];
@@ -85,7 +85,7 @@ export function Histogram({ data: { buckets, bucket_seconds }, filter, onChange 
           <div
             key={bar.start}
             className={clsx(
-              'flex min-w-0 flex-1 flex-col-reverse pt-1 sm:px-px',
+              'flex min-w-0 flex-1 flex-col-reverse pt-1 sm:px-[0.5px] xl:px-px',
               pointed.includes(bar) && 'bg-accent/15',
             )}
           >
@@ -94,7 +94,7 @@ export function Histogram({ data: { buckets, bucket_seconds }, filter, onChange 
                 bar[state] > 0 && (
                   <div
                     key={state}
-                    className={clsx('min-h-0.5 last:rounded-t-xs', colour)}
+                    className={clsx('min-h-0.5 sm:last:rounded-t-xs', colour)}
                     style={{ height: `${(bar[state] / peak) * 100}%` }}
                   />
                 ),

@@ -58,12 +58,11 @@ export function IdListDialog({ pasted, onClose }: { pasted: string; onClose: () 
 
   function upload(file: File): void {
     const fail = (why: string): void => setSource({ text: '', failure: `${file.name} ${why}.` });
-    if (file.size > MAX_FILE_BYTES)
-      return fail(`is over ${formatBytes(MAX_FILE_BYTES)}. Keep only its column of ids`);
     const reader = new FileReader();
     reader.onload = () => setSource({ text: reader.result as string, file: file.name });
     reader.onerror = () => fail('could not be read');
-    reader.readAsText(file);
+    if (file.size <= MAX_FILE_BYTES) reader.readAsText(file);
+    else fail(`is over ${formatBytes(MAX_FILE_BYTES)}. Keep only its column of ids`);
   }
 
   return (

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
-import { showAddress } from './address';
+import { showAddress } from './use-address';
 
 export function NoDeliveries({ filter }: { filter: DeliveryFilter }): ReactNode {
   if (Object.keys(filter).length === 0) {

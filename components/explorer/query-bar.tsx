@@ -53,9 +53,8 @@ export function QueryBar({ filter, vocabulary, onChange, onPasteIds }: Props): R
     const isList = /dlv_[^]*dlv_/i.test(pasted);
     if (!isList && (text !== '' || /\w:\s*$/.test(pasted))) return;
     event.preventDefault();
-    if (isList) return onPasteIds(pasted);
-    edit(pasted.trim());
-    submit(pasted);
+    if (isList) onPasteIds(pasted);
+    else submit(pasted);
   }
 
   return (

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Facet } from '@/lib/contracts/explorer';
 import { type DeliveryFilter, deliveryFilter } from '@/lib/contracts/filter';
 import { fromQuery, toQuery } from '@/lib/contracts/query';
-import { fieldLabel, type Names, valueLabel } from './field-words';
+import { type Names, valueLabel } from './field-words';
 
 // The language is the filter's schema: `field:value`, with commas between values and quotes around one with spaces.
 
@@ -71,22 +71,29 @@ export function suggest(text: string, { facets, names, searchFields }: Vocabular
   const last = text.split(/\s/).at(-1) ?? '';
   const before = text.slice(0, text.length - last.length);
   const [word = '', ...rest] = last.toLowerCase().split(':');
+  const countsOf = (field: string): Map<string, number> =>
+    new Map(facets.find((facet) => facet.field === field)?.values.map(({ value, count }) => [value, count]));
+  const valuesOf = (field: string): string[] => [
+    ...new Set([...countsOf(field).keys(), ...(field === 'field' ? searchFields : optionsOf(field))]),
+  ];
   if (rest.length === 0) {
     return [...FIELDS]
       .filter(([field]) => field.includes(word))
       .map(([field, { description }]) => ({
         label: `${field}:`,
-        hint: description ?? fieldLabel(field),
+        hint:
+          valuesOf(field)
+            .map((value) => valueLabel(field, value, names))
+            .join(', ') ||
+          (description ?? ''),
         text: `${before}${field}:`,
         isComplete: false,
       }));
   }
   const field = fieldNamed(word);
   if (!field) return [];
-  const counts = new Map(
-    facets.find((facet) => facet.field === field)?.values.map(({ value, count }) => [value, count]),
-  );
-  return [...new Set([...counts.keys(), ...(field === 'field' ? searchFields : optionsOf(field))])]
+  const counts = countsOf(field);
+  return valuesOf(field)
     .map((value) => ({
       label: valueLabel(field, value, names),
       hint: counts.get(value) ?? '',

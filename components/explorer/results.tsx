@@ -12,7 +12,7 @@ import { PageHeader } from '@/components/ui/page';
 import { Skeleton } from '@/components/ui/skeleton';
 import { useApi } from '@/lib/client/hooks';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
-import { type Address, explorerHref, inAnyState, showAddress } from './address';
+import { type Address, explorerHref, inAnyState } from './address';
 import { DeliveryPanel } from './delivery-panel';
 import { DeliveryTable } from './delivery-table';
 import { ExplorerActions } from './explorer-actions';
@@ -23,6 +23,7 @@ import { NoDeliveries } from './no-deliveries';
 import { QueryBar } from './query-bar';
 import { SelectButton } from './select-button';
 import { StatusTabs } from './status-tabs';
+import { showAddress } from './use-address';
 import { useRows } from './use-rows';
 import { useTicks } from './use-ticks';
 import { useVocabulary } from './use-vocabulary';
@@ -42,15 +43,20 @@ export function Results({ filter, open, live = false }: Props): ReactNode {
   const change = (fields: DeliveryFilter): void => showAddress({ ...here, ...fields });
   const [pastedIds, setPastedIds] = useState<string | null>(null);
   const [isReading, setReading] = useState(false);
+  const [isAtFacets, setAtFacets] = useState(false);
   const ticks = useTicks(list);
   const rows = useRows(filter, { live, isFollowing: !isReading && !open && ticks.rows.size === 0 });
 
   // The rows go first, and do not share the database with the counts.
   const reading = { live, keepPrevious: true, enabled: !rows.isPrevious };
   const histogram = useApi('getDeliveryHistogram', inAnyState(filter), reading);
-  const facets = useApi('getDeliveryFacets', filter, { ...reading, live: false });
+  const facets = useApi('getDeliveryFacets', filter, { ...reading, live: live && !isAtFacets });
   const vocabulary = useVocabulary(facets.data, rows.items);
-  const facetList = <Facets query={facets} filter={filter} names={vocabulary.names} onChange={change} />;
+  const facetList = (
+    <div onPointerEnter={() => setAtFacets(true)} onPointerLeave={() => setAtFacets(false)}>
+      <Facets query={facets} filter={filter} names={vocabulary.names} onChange={change} />
+    </div>
+  );
 
   return (
     <div className="space-y-3">

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { DryRunDialog } from '@/components/selections/dry-run-dialog';
+import { KIND_TEXT } from '@/components/selections/recovery-words';
 import { formatCount } from '@/components/ui/format';
 import { GatedButton } from '@/components/ui/gated-button';
 import { type ReadOptions, useApi } from '@/lib/client/hooks';
@@ -56,6 +57,7 @@ export function SelectButton({ filter, ticked, reading }: Props): ReactNode {
           permission="recovery.operate"
           variant="primary"
           className="min-w-40"
+          title={count ? KIND_TEXT[kind] : undefined}
           blocked={
             count === 0 ? NOTHING_TO[kind] : count === undefined && !selectable.error && 'Still counting'
           }

@@ -15,13 +15,14 @@ interface Props {
 }
 
 const ALL = DELIVERY_STATUSES.join();
+const WORST_FIRST: DeliveryStatus[] = ['failed', 'dropped', 'pending', 'delivered'];
 
 /** An address that names several states gets a tab of its own. */
 export function StatusTabs({ status, histogram, onChange, children }: Props): ReactNode {
   const chosen = DELIVERY_STATUSES.filter((state) => status?.includes(state) ?? true).join();
   const statesOf = (tab: string): DeliveryStatus[] =>
     DELIVERY_STATUSES.filter((state) => tab.includes(state));
-  const tabs = [...new Set([ALL, ...DELIVERY_STATUSES, chosen])].map((value) => {
+  const tabs = [...new Set([ALL, ...(chosen.includes(',') ? [chosen] : []), ...WORST_FIRST])].map((value) => {
     const count = histogram && statesOf(value).reduce((sum, state) => sum + histogram.counts[state], 0);
     return {
       value,

@@ -6,9 +6,10 @@ import { useApiMutation } from '@/lib/client/hooks';
 import type { Match } from '@/lib/contracts/explorer';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
 import { toQuery } from '@/lib/contracts/query';
-import { readAddress, showAddress } from './address';
+import { readAddress } from './address';
 import type { ChangeFilter } from './field-words';
 import { parseQuery, suggest, type Vocabulary } from './query-language';
+import { showAddress } from './use-address';
 
 export interface Option {
   label: string;
@@ -70,7 +71,11 @@ export function useQueryBar(
     const query = typed.trim();
     if (query === '') return;
     const fields = parseQuery(query, vocabulary.names);
-    if (!fields) return find(query);
+    if (!fields) {
+      edit(query);
+      find(query);
+      return;
+    }
     const [wrong] = readAddress(toQuery({ ...filter, ...fields })).problems;
     setState(wrong ? { text: query, problem: `${wrong.parameter}: ${wrong.message}` } : { text: '' });
     if (!wrong) onChange(fields);

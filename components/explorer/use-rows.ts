@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery, useQueryClient } from '@tanstack/react-query';
-import { useEffect, useMemo } from 'react';
+import { useCallback, useEffect, useMemo } from 'react';
 import { api, isPassing, isWithdrawn } from '@/lib/client/browser-client';
 import { type Pages, useApi } from '@/lib/client/hooks';
 import { pagesQuery } from '@/lib/client/query-keys';
@@ -36,9 +36,12 @@ export function useRows(
   const watched = useApi('listDeliveries', firstPage(filter), { live: true, enabled: live });
   const newest = live && watched.isFetchedAfterMount ? watched.data : undefined;
 
+  const showNewest = useCallback(() => {
+    if (newest) cache.setQueryData(options.queryKey, { pages: [newest], pageParams: [null] });
+  }, [cache, options, newest]);
   useEffect(() => {
-    if (newest && isFollowing) cache.setQueryData(options.queryKey, { pages: [newest], pageParams: [null] });
-  }, [cache, options, newest, isFollowing]);
+    if (isFollowing) showNewest();
+  }, [isFollowing, showNewest]);
 
   const items = useMemo(() => {
     const changed = new Map(newest?.items.map((row) => [row.id, row]));
@@ -56,7 +59,6 @@ export function useRows(
     loadMore: () => void list.fetchNextPage({ cancelRefetch: false }),
     refetch: () => void list.refetch(),
     waiting: { count, more: count === firstPage(filter).limit },
-    showNewest: () =>
-      void (newest && cache.setQueryData(options.queryKey, { pages: [newest], pageParams: [null] })),
+    showNewest,
   };
 }

@@ -12,7 +12,7 @@ import { Menu, MenuItem } from '@/components/ui/menu';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
 import { toQuery } from '@/lib/contracts/query';
-import { showAddress } from './address';
+import { showAddress } from './use-address';
 
 function fingerprint(filter: DeliveryFilter): string {
   const query = toQuery(filter);

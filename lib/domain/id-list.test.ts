@@ -24,6 +24,7 @@ test.each(
     'a Markdown table': `| id | note |\n| --- | --- |\n| ${A} | x |\n| ${B} | y |`,
     "Reprise's own export": `"id","event_id","replay_of"\n"${A}","${EVENT}","${C}"\n"${B}","${EVENT}",""`,
     'that export, reordered': `replay_of;Delivery Id\n${C};${A}\n;${B}`,
+    'a NUL in another column': `${A},a\0b\n${B},c`,
     'a header that repeats': `id,type\n${A},x\nid,type\n${B},y`,
     'a note that mentions another id': `${A},"like ${C},\nbut later"\n${B},`,
   }),

@@ -118,7 +118,7 @@ function readTable(rows: Row[]): IdList {
 
 /** Reads delivery ids from a list or table, however a person or a spreadsheet saved it. */
 export function readIdList(text: string): IdList {
-  if (text.includes('\0'))
+  if (text.includes('\0') && !/dlv_/i.test(text))
     return refused(1, 'This is a workbook or UTF-16, not UTF-8 text. Save it as CSV UTF-8.');
   try {
     return readTable(readRows(text));

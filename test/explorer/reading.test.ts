@@ -22,13 +22,14 @@ test('lists, counts, charts and facets agree with the rows, also behind an outag
     id: toPublicId('dlv', row.id),
     endpoint_id: toPublicId('ep', row.endpoint_id),
   }));
-  const matching = ({ status, endpoint_id, tenant, type, from, to }: DeliveryFilter) =>
+  const matching = ({ status, endpoint_id, tenant, type, from, to, time_field }: DeliveryFilter) =>
     rows.filter(
       (row) =>
         (status?.includes(row.status) ?? true) &&
         (endpoint_id?.includes(row.endpoint_id) ?? true) &&
         (tenant?.includes(row.tenant) ?? true) &&
         (type?.includes(row.type) ?? true) &&
+        (time_field !== 'last_attempt' || row.last_attempt_at !== null) &&
         (!from || row.received_at >= new Date(from)) &&
         (!to || row.received_at < new Date(to)),
     );
@@ -50,6 +51,8 @@ test('lists, counts, charts and facets agree with the rows, also behind an outag
     { status: ['pending'], tenant: ['acme'] },
     { status: ['failed', 'failed'] },
     { status: ['pending', 'failed'], type: ['order.paid'] },
+    { status: ['delivered'], type: ['order.paid'] },
+    { time_field: 'last_attempt', from: ago(30).toISOString(), to: ago(4).toISOString() },
   ];
 
   await fc.assert(

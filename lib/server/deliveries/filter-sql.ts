@@ -60,7 +60,8 @@ function oneOf(column: Sql, values: readonly unknown[] | undefined, type: Sql): 
 function statusCondition(status: DeliveryStatus, { endpoint_id }: ParsedFilter): Sql {
   if (status === 'delivered') return sql`d.status = 'delivered'`;
   if (status !== 'pending') return sql`d.missed_as = ${status}::delivery_status`;
-  return sql`d.id IN (SELECT delivery_id FROM queue WHERE ${oneOf(sql`endpoint_id`, endpoint_id, sql`uuid`) ?? sql`true`})`;
+  // The second is implied by the first, and lets a short queue narrow the search.
+  return sql`d.status = 'pending' AND d.id IN (SELECT delivery_id FROM queue WHERE ${oneOf(sql`endpoint_id`, endpoint_id, sql`uuid`) ?? sql`true`})`;
 }
 
 function statusesCondition(filter: ParsedFilter): Sql | undefined {
@@ -83,6 +84,12 @@ function windowConditions({ from, to, time_field }: ParsedFilter): (Sql | undefi
         sql`d.id IN (SELECT delivery_id FROM attempts WHERE ${within(sql`created_at`)})`,
       ]
     : [];
+}
+
+/** Whether the filter names something that an index leads to, so that its cost follows its matches. */
+export function isKeyed(filter: ParsedFilter): boolean {
+  const { event_id, event_key, entity_key, value, run_id, failure_class } = filter;
+  return [event_id, event_key, entity_key, value, run_id, failure_class].some(Boolean);
 }
 
 /** The deliveries of the events that meet a condition on `e`. */

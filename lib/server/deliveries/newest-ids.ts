@@ -1,8 +1,8 @@
 import { DELIVERY_STATUSES } from '@/lib/domain/delivery';
 import { type Grain, GRAINS } from '@/lib/domain/rollup-window';
 import { joinSql, type Sql, sql } from '@/lib/server/platform/database';
-import { filterCondition, type ScopedFilter } from './filter-sql';
-import { isRolledUp, ofEndpoints, sumOf } from './rollups';
+import { filterCondition, isKeyed, type ScopedFilter } from './filter-sql';
+import { isRolledUp, ofEndpoints, rolledUpPart, sumOf } from './rollups';
 
 const [MINUTE, HOUR, DAY] = GRAINS;
 /** How many deliveries, or entries of the queue, are cheaper to read than to avoid. */
@@ -95,6 +95,21 @@ function guidedByRollups(search: Search): Sql {
     SELECT id FROM (${joinSql(branches, ' UNION ALL ')}) found ORDER BY id DESC LIMIT ${search.limit}`;
 }
 
+/** Starts a search by reading at the newest delivery that could match, past whatever came after it. */
+function belowCeiling(filter: ScopedFilter, before?: string): Sql {
+  const { status, from, to, time_field } = filter;
+  if (isKeyed(filter)) return sql`true`;
+  if (time_field === 'last_attempt' && from && to && !before) {
+    return sql`d.id <= (
+      SELECT delivery_id FROM (
+        SELECT delivery_id FROM attempts WHERE created_at >= ${from} AND created_at < ${to} OFFSET 0
+      ) tried ORDER BY 1 DESC LIMIT 1
+    )`;
+  }
+  const isUnindexed = status?.some((one) => one === 'delivered' || one === 'pending');
+  return isUnindexed ? sql`d.id <= (${newestIds(rolledUpPart(filter), 1, before)})` : sql`true`;
+}
+
 /**
  * A query for the ids of a filter's newest deliveries, in no order. No index tells the delivered, the pending or the
  * default tenant's from the rest, so where the newest few do not fill the page, the rollups lead to it.
@@ -104,7 +119,7 @@ export function newestIds(filter: ScopedFilter, limit: number, before?: string):
   const isBefore = before ? sql`d.id < ${before}::uuid` : sql`true`;
   const newest = (count: number): Sql => sql`ORDER BY id DESC LIMIT ${count}`;
   if (!isRolledUp(filter))
-    return sql`SELECT id FROM deliveries d WHERE ${filterCondition(filter)} AND ${isBefore} ${newest(limit)}`;
+    return sql`SELECT id FROM deliveries d WHERE ${filterCondition(filter)} AND ${isBefore} AND ${belowCeiling(filter, before)} ${newest(limit)}`;
 
   const inRange = sql`${filterCondition({ from, to } as ScopedFilter)} AND ${isBefore}`;
   const end = Math.min(

@@ -13,6 +13,23 @@ export function isRolledUp(filter: ScopedFilter): boolean {
   return filter.time_field !== 'last_attempt' && given.every(([field]) => ROLLED_UP_FIELDS.includes(field));
 }
 
+/** The part of a filter that rollups can answer. It matches at least what the filter does. */
+export function rolledUpPart({
+  status,
+  endpoint_id,
+  tenant,
+  from,
+  to,
+  time_field,
+}: ScopedFilter): ScopedFilter {
+  return {
+    status,
+    endpoint_id,
+    tenant,
+    ...(time_field !== 'last_attempt' && { from, to }),
+  } as ScopedFilter;
+}
+
 /** Rows of `(bucket, endpoint_id, pending, delivered, failed, dropped)` for deliveries `d`, one each. */
 export function countedRows(condition: Sql, time = sql`received_at`): Sql {
   return sql`

@@ -31,7 +31,10 @@ export const exportDeliveries: UseCase<'exportDeliveries'> = async (context, fil
     body: new ReadableStream({
       start: (file) => file.enqueue(csvOf(page.items, true)),
       async pull(file) {
-        if (page.next_cursor === null) return file.close();
+        if (page.next_cursor === null) {
+          file.close();
+          return;
+        }
         try {
           page = await listDeliveries(context, { ...filter, limit: PAGE, cursor: page.next_cursor });
           file.enqueue(csvOf(page.items, false));

@@ -1,11 +1,10 @@
 import { type Grain, GRAINS } from '@/lib/domain/rollup-window';
-import type { ScopedFilter } from '@/lib/server/deliveries/filter-sql';
-import { rolledUpRows, sumOf } from '@/lib/server/deliveries/rollups';
+import { isKeyed, type ScopedFilter } from '@/lib/server/deliveries/filter-sql';
+import { rolledUpPart, rolledUpRows, sumOf } from '@/lib/server/deliveries/rollups';
 import type { Queries } from '@/lib/server/platform/database';
 
 /** The most deliveries that are read for a filter that neither rollups nor an index can answer. */
 const MAX_EXAMINED = 2_000_000;
-const INDEXED_FIELDS = ['event_id', 'event_key', 'entity_key', 'value', 'run_id', 'failure_class'] as const;
 
 export interface Extent {
   /** How many deliveries the filter can match at most, and to how many endpoints. */
@@ -15,22 +14,11 @@ export interface Extent {
   oldest: Date | null;
 }
 
-/** The part of a filter that rollups can answer. It matches at least what the filter does. */
-function rolledUpPart({ status, endpoint_id, tenant, from, to, time_field }: ScopedFilter): ScopedFilter {
-  return {
-    status,
-    endpoint_id,
-    tenant,
-    to,
-    from: time_field === 'last_attempt' ? undefined : from,
-  } as ScopedFilter;
-}
-
 const after = (bucket: Date, grain: Grain): Date => new Date(bucket.getTime() + grain * 1000);
 const minuteOf = (time: Date, round: (minutes: number) => number): Date =>
   new Date(round(time.getTime() / 60_000) * 60_000);
 
-/** The same over whole minutes, so that no delivery has to be read. */
+/** The filter's rolled-up part over whole minutes, so that no delivery has to be read. */
 function widened(filter: ScopedFilter): ScopedFilter {
   const { from, to, ...part } = rolledUpPart(filter);
   return { ...part, from: from && minuteOf(from, Math.floor), to: to && minuteOf(to, Math.ceil) };
@@ -70,7 +58,7 @@ export async function extentOf(tx: Queries, filter: ScopedFilter): Promise<Exten
 
 /** Where reading must stop, so that its cost does not grow with the history. Null when it need not. */
 export async function readingLimit(tx: Queries, filter: ScopedFilter): Promise<Date | null> {
-  if (filter.time_field === 'last_attempt' || INDEXED_FIELDS.some((field) => filter[field])) return null;
+  if (filter.time_field === 'last_attempt' || isKeyed(filter)) return null;
   const limit = await minuteReaching(tx, widened(filter), MAX_EXAMINED);
   return limit && !(filter.from && filter.from >= limit) ? limit : null;
 }
