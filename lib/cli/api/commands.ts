@@ -36,7 +36,7 @@ function addEndpointCommands(program: Command): void {
   program
     .command('probe')
     .description('send endpoints one signed request; a 2xx makes them active')
-    .argument('<id...>', 'up to 500 endpoints', (id, earlier: string[] = []) => [...earlier, lowerCase(id)])
+    .argument('<id...>', 'up to 500 endpoints', (id, earlier?: string[]) => collect(lowerCase(id), earlier))
     .option('--incident <ticket>', 'record it under this incident')
     .action(lazily(() => import('./probe')));
   program

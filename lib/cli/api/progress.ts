@@ -4,7 +4,7 @@ import { formatCount } from './table';
 
 export interface Progress {
   update: (done: number, detail?: string) => void;
-  /** Prints a line above the bar. */
+  /** Prints a line, and draws the bar anew below it. */
   say: (text: string) => void;
   stop: () => void;
 }
@@ -27,11 +27,10 @@ export function startProgress(total: number): Progress {
   return {
     update: (done, detail = '') => bar.update(done, { detail: oneLine(detail) }),
     say(text) {
-      if (process.stderr.isTTY) {
-        process.stderr.cursorTo(0);
-        process.stderr.clearLine(0);
-      }
+      const done = Math.round(bar.getProgress() * total);
+      bar.stop();
       printNotice(oneLine(text));
+      bar.start(total, done, { detail: '' });
     },
     stop: () => bar.stop(),
   };

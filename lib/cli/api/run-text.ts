@@ -28,9 +28,8 @@ function wayOut({ id }: Run, { endpoint_id, hold_cause, change }: RunEndpoint): 
     const becomes = `It is now ${change.url} with transform ${change.transform_version}.`;
     return `${becomes} An approver runs: reprise run accept-change ${id} --endpoint ${endpoint_id} --revision ${change.revision}`;
   }
-  const redraw =
-    hold_cause === 'canary_failed' ? `, or if the item is at fault: reprise run redraw ${id}` : '';
-  return `Once that is put right: reprise run resume ${id}${redraw}`;
+  const redraw = hold_cause === 'canary_failed' ? `, or: reprise run redraw ${id}` : '';
+  return `To go on: reprise run resume ${id}${redraw}`;
 }
 
 /** Why this endpoint's part of a run is not moving, and what would move it. */

@@ -21,7 +21,10 @@ const COLUMNS: Columns<Selection> = {
 export async function run(id: string | undefined, options: Options): Promise<void> {
   const { status, incident } = options;
   const api = connect();
-  if (id !== undefined) return printSelection(options, await api.getSelection({ id }));
+  if (id !== undefined) {
+    printSelection(options, await api.getSelection({ id }));
+    return;
+  }
   await printList(options, {
     noun: 'selections',
     columns: COLUMNS,

@@ -64,7 +64,7 @@ async function secretOf({ secretStdin, bodyFile }: Options): Promise<string> {
 async function startOf({ body }: Response): Promise<string> {
   let kept = Buffer.alloc(0);
   for await (const chunk of body ?? []) {
-    kept = Buffer.concat([kept, chunk as Uint8Array]);
+    kept = Buffer.concat([kept, chunk]);
     if (kept.length >= KEPT_BYTES) break;
   }
   return kept.toString('utf8', 0, KEPT_BYTES);

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { type Context, Hono } from 'hono';
 import { fromQuery } from '@/lib/contracts/query';
 import { type Download, type Page, pathFields, type Route, takesBody } from '@/lib/contracts/route';
-import { API_BASE, ROUTE_NAMES, type RouteName, routes } from '@/lib/contracts/routes';
+import { API_BASE, type ResponseOf, ROUTE_NAMES, type RouteName, routes } from '@/lib/contracts/routes';
 import { Refusal } from '@/lib/domain/refusal';
 import { type Actor, may, STRANGER } from '@/lib/server/access/actor';
 import { execute } from '@/lib/server/access/use-case';
@@ -56,13 +56,13 @@ async function run<Name extends RouteName>(
   bodies: BodyReader,
   name: Name,
   call: Call,
-): Promise<unknown> {
+): Promise<ResponseOf<Name>> {
   const { req } = call;
   const route: Route = routes[name];
   const caller = { method: route.method, header: (header: string) => req.header(header) };
   const actor = route.permission === 'public' ? STRANGER : await identify(services, caller);
   const query = fromQuery(new URL(req.url).searchParams, route.input);
-  const withInput = (input: Record<string, unknown>): Promise<unknown> =>
+  const withInput = (input: Record<string, unknown>): Promise<ResponseOf<Name>> =>
     execute(services, USE_CASES[name], { name, actor, input: { ...input, ...req.param() } });
   if (!takesBody(route)) return withInput(query);
 

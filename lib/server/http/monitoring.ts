@@ -8,7 +8,8 @@ import { serveMetrics } from './metrics';
 
 /** `/healthz` and `/metrics`. */
 export function createMonitoring(services: Services): Hono {
-  return new Hono()
+  const app = new Hono();
+  app
     .get('/healthz', async (call) => {
       await services.hot.query('SELECT 1');
       return call.json({ status: 'ok' });
@@ -18,6 +19,7 @@ export function createMonitoring(services: Services): Hono {
       const { body, ...init } = new Answers(services).error(error);
       return new Response(body, init);
     });
+  return app;
 }
 
 /** For a worker, which serves nothing else, so that its attempts can be scraped. Gives what stops it. */
