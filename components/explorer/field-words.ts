@@ -1,19 +1,18 @@
 import { humanize, shortId } from '@/components/ui/format';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
 
-export type FilterField = keyof DeliveryFilter;
 export type ChangeFilter = (fields: DeliveryFilter) => void;
 /** The names of endpoints and sources, by id. */
 export type Names = ReadonlyMap<string, string>;
 
-const LABELS: Partial<Record<string, string>> = {
-  status_code: 'HTTP status',
-  error_class: 'No response',
-  dropped_reason: 'Dropped because',
-};
+const LABELS = new Map([
+  ['status_code', 'HTTP status'],
+  ['error_class', 'No response'],
+  ['dropped_reason', 'Dropped because'],
+]);
 
 export function fieldLabel(field: string): string {
-  return LABELS[field] ?? humanize(field.replace(/_id$/, ''));
+  return LABELS.get(field) ?? humanize(field.replace(/_id$/, ''));
 }
 
 export function valueLabel(field: string, value: string, names: Names): string {
