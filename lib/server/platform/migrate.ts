@@ -1,9 +1,7 @@
-import { join } from 'node:path';
 import type pg from 'pg';
 import { checkServer } from './migrations/check-server';
 import { connectOrCreate } from './migrations/connect';
 import { readMigrations, type Migration } from './migrations/read-migrations';
-import { packageRoot } from './package-root';
 
 /** The lock and the table are Prisma Migrate's own, so that either tool can follow the other. */
 const LOCK = 72707369;
@@ -56,11 +54,11 @@ async function apply(client: pg.Client, { name, sql, checksum }: Migration): Pro
 }
 
 /** Brings the database up to date, creating it if need be. Any number of processes may call this at once. */
-export async function migrate(
-  databaseUrl: string,
-  directory = join(packageRoot, 'prisma/migrations'),
-): Promise<void> {
-  const migrations = await readMigrations(directory);
+export async function migrate(databaseUrl: string, directory?: string): Promise<void> {
+  await applyMigrations(databaseUrl, await readMigrations(directory));
+}
+
+export async function applyMigrations(databaseUrl: string, migrations: Migration[]): Promise<void> {
   const client = await connectOrCreate(databaseUrl);
   try {
     await checkServer(client);

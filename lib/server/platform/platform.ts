@@ -22,18 +22,21 @@ export interface PlatformOverrides {
   log?: Log;
 }
 
+/** The configured server, or else the embedded one, which is kept running until `cleanup`. */
+export async function openDatabaseUrl(config: Config, cleanup: (() => Promise<void>)[]): Promise<string> {
+  if (config.databaseUrl) return config.databaseUrl;
+  const embedded = await openEmbeddedPostgres(config.dataDir);
+  cleanup.push(() => embedded.release());
+  return embedded.url;
+}
+
 /** Starts or joins the database, brings it up to date and unwraps the keys. `cleanup` gets what undoes that. */
 export async function openPlatform(
   config: Config,
   cleanup: (() => Promise<void>)[],
   { clock = systemClock, log = createLog(config.logLevel) }: PlatformOverrides = {},
 ): Promise<Platform> {
-  let { databaseUrl } = config;
-  if (!databaseUrl) {
-    const embedded = await openEmbeddedPostgres(config.dataDir);
-    cleanup.push(() => embedded.release());
-    databaseUrl = embedded.url;
-  }
+  const databaseUrl = await openDatabaseUrl(config, cleanup);
   await migrate(databaseUrl);
   const { db, hot, close } = connect(databaseUrl, log);
   cleanup.push(close);

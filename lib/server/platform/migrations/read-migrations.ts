@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { packageRoot } from '@/lib/server/platform/package-root';
 
 export interface Migration {
   name: string;
@@ -9,7 +10,9 @@ export interface Migration {
 }
 
 /** The migrations in `directory`, oldest first, with the checksums that Prisma Migrate would record. */
-export async function readMigrations(directory: string): Promise<Migration[]> {
+export async function readMigrations(
+  directory = join(packageRoot, 'prisma/migrations'),
+): Promise<Migration[]> {
   const entries = await readdir(directory, { withFileTypes: true });
   const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
   return Promise.all(
