@@ -1,7 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmod, mkdtemp, rm } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +8,7 @@ import { promisify } from 'node:util';
 import { expect } from 'playwright/test';
 import { type Client, createClient } from '@/lib/client';
 import { type Role, ROLES } from '@/lib/domain/roles';
+import { freePort } from '@/test/support/free-port';
 
 const PROGRAM = fileURLToPath(new URL('../../dist/reprise.js', import.meta.url));
 
@@ -18,14 +18,6 @@ export const PASSWORD = 'correct horse battery';
 export type Who = Role | 'owner';
 
 export const emailOf = (who: Who) => `${who}@example.com`;
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await new Promise((closed) => server.close(closed));
-  return port;
-}
 
 /** Runs `make` once for each member. */
 function perMember<T>(make: (who: Who, roleFlags: string[]) => Promise<T>) {
@@ -38,7 +30,7 @@ function perMember<T>(make: (who: Who, roleFlags: string[]) => Promise<T>) {
 }
 
 /** The built `reprise serve`, on a scratch directory and a free port. */
-export async function startReprise() {
+export async function startReprise(settings: Record<string, string> = {}) {
   const directory = await mkdtemp(join(tmpdir(), 'reprise-e2e-'));
   // Under root, PostgreSQL runs as another user, who must be able to pass through.
   await chmod(directory, 0o711);
@@ -52,6 +44,7 @@ export async function startReprise() {
     NODE_ENV: 'production' as const,
     PORT: String(port),
     REPRISE_DATA_DIR: join(directory, 'data'),
+    ...settings,
   };
 
   let output = '';

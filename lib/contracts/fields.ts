@@ -10,12 +10,14 @@ export function id(prefix: IdPrefix): z.ZodCodec<z.ZodString, z.ZodString> {
   return z.codec(wire, z.string(), { decode: toUuid, encode: (uuid) => toPublicId(prefix, uuid) });
 }
 
+const YEARS = 'must be between the years 1000 and 9000';
+
 export const instant = z.codec(
   z.iso.datetime({
     offset: true,
     error: 'must be an ISO 8601 time with a zone, such as 2027-01-02T03:04:05Z',
   }),
-  z.date(),
+  z.date().min(new Date('1000-01-01'), YEARS).max(new Date('9000-01-01'), YEARS),
   { decode: (iso) => new Date(iso), encode: (date) => date.toISOString() },
 );
 

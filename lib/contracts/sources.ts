@@ -144,7 +144,10 @@ export const sourceRoutes = {
     summary: "Check the source's quarantined events against its current secrets",
     permission: 'recovery.operate',
     action: 'source.reverified',
-    input: byId.extend({ incident: ticket.optional(), reason }),
+    input: byId.extend({
+      incident: ticket.optional().describe('Required, unless the key is bound to an incident.'),
+      reason,
+    }),
     output: z.object({ checked: count, verified: count }),
   }),
 };

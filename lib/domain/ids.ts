@@ -7,7 +7,8 @@
  * deliveries of a time window, of an event, and of an event to one endpoint (a lineage: the live delivery,
  * then each redrive or rebuild of it).
  */
-export type IdPrefix = 'src' | 'evt' | 'ep' | 'dlv' | 'sel' | 'run' | 'dl' | 'qua' | 'mem' | 'key' | 'req';
+export type IdPrefix =
+  'src' | 'evt' | 'ep' | 'dlv' | 'sel' | 'run' | 'dl' | 'qua' | 'mem' | 'key' | 'req' | 'grt' | 'era';
 
 export interface IdRange {
   gte: string;

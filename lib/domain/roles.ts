@@ -32,6 +32,7 @@ export const PERMISSIONS = {
   'payloads.read': ['payload_reader'],
   'audit.read': ['auditor'],
   'members.manage': ['admin'],
+  'grants.countersign': ['admin', 'approver'],
   'policy.manage': ['admin'],
 } as const satisfies Record<string, readonly Role[]>;
 

@@ -66,12 +66,10 @@ test('a streak of 20 disables an endpoint once it has lasted, and what then come
   expect(Date.parse(disables_at!) - Date.parse(failing_since!)).toBe(900_000);
 
   reprise.clock.advance(900_000);
-  await expect
-    .poll(health)
-    .toMatchObject({
-      status: 'disabled',
-      disabled_reason: expect.stringContaining('20 attempts in a row failed'),
-    });
+  await expect.poll(health).toMatchObject({
+    status: 'disabled',
+    disabled_reason: expect.stringContaining('20 attempts in a row failed'),
+  });
   reprise.clock.advance(300_000);
   await untilCounts(api, { pending: 0, dropped: 20 }, { status_code: [500] });
   expect(consumer.received).toHaveLength(20);
@@ -130,4 +128,18 @@ test('while a secret is rotated both sign, and afterwards only the new one', asy
   await publish(api, 1);
   await untilCounts(api, { delivered: 2 });
   expect([await verifies(endpoint.secret), await verifies(secret)]).toEqual([false, true]);
+});
+
+test('a clock that goes back does not lengthen a wait', async () => {
+  const { reprise, api, consumer } = await withEndpoint({ retry_schedule: [60] }, 500);
+  await publish(api, 1);
+  await expect.poll(() => onlyDelivery(api)).toMatchObject({ attempts: 1 });
+  consumer.reply = 200;
+  reprise.clock.advance(-3_600_000);
+  const secondsLeft = async () =>
+    (Date.parse((await onlyDelivery(api)).next_attempt_at!) - reprise.clock.now().getTime()) / 1000;
+  await expect.poll(secondsLeft).toBeLessThan(70);
+  expect(await secondsLeft()).toBeGreaterThan(30);
+  reprise.clock.advance(70_000);
+  await untilCounts(api, { delivered: 1 });
 });

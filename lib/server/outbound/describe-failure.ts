@@ -23,6 +23,13 @@ const CONNECTION_TEXT: Record<string, string> = {
 
 const TLS_CODE = /^(ERR_(TLS|SSL)_|EPROTO$|UNABLE_TO_|HOSTNAME_MISMATCH)|CERT/;
 
+const REDIRECT_NOTE = ' Redirects are not followed; this one points to ';
+
+/** For the audit trail, which is kept for good and so takes no path. */
+export function withoutRedirectTarget(error: string): string {
+  return error.split(REDIRECT_NOTE)[0] ?? error;
+}
+
 export function describeTimeout(timeoutMs: number): Failure {
   return { error_class: 'timeout', error: `Nothing answered within ${timeoutMs / 1000} s.` };
 }
@@ -49,7 +56,5 @@ function redirectTarget(location: string, from: string): string {
 export function describeStatus(statusCode: number, location: string | null, url: string): string {
   const answered = `The consumer answered ${[statusCode, STATUS_CODES[statusCode]].join(' ').trim()}`;
   if (statusCode >= 400 || !location) return `${answered}.`;
-  return indexedLabel(
-    `${answered}. Redirects are not followed; this one points to ${redirectTarget(location, url)}`,
-  );
+  return indexedLabel(`${answered}.${REDIRECT_NOTE}${redirectTarget(location, url)}`);
 }

@@ -29,9 +29,9 @@ export const STATEMENT_TIMEOUT = '57014';
 // In order: PostgreSQL's connection, resource, shutdown, I/O and read-only codes; the socket's; Prisma's.
 const UNAVAILABLE_CODE =
   /^(08...|53...|57P..|58030|25006|25P03|E(CONN\w+|NOENT|PIPE|TIMEDOUT|HOSTUNREACH|NOTFOUND|AI_AGAIN)|P10\d\d|P202[48])$/;
-// pg gives these no code.
+// pg, and Prisma for a raw query, give these no code.
 const UNAVAILABLE_MESSAGE =
-  /Connection terminated|timeout exceeded when trying to connect|Query read timeout|is not queryable/;
+  /Connection terminated|timeout exceeded when trying to connect|Query read timeout|is not queryable|Server has closed the connection|Can't reach database server/;
 
 /** Whether the database is away or overloaded, so that trying later may work. */
 export function isUnavailable(error: unknown): boolean {

@@ -51,8 +51,8 @@ export const reverifySource: UseCase<'reverifySource'> = async (
   { id: source_id, reason, ...input },
 ) => {
   const { db, actor, catalog, now } = context;
-  const incident = incidentFor(actor, input.incident);
   const { tenant } = await findSource(db, actor, source_id);
+  const incident = incidentFor(actor, input.incident);
   await catalog.refresh();
   const totals = { checked: 0, verified: 0 };
   for (let after: string | undefined, more = true; more;) {

@@ -12,6 +12,7 @@ const COLUMNS = {
   interruptions: 'int',
   next_track: 'uuid',
   next_due_at: 'timestamptz',
+  planned_at: 'timestamptz',
   attempt_no: 'int',
   started_at: 'timestamptz',
   duration_ms: 'int',
@@ -38,7 +39,8 @@ const SETTLE = `
     WHERE r.status <> 'pending' AND q.delivery_id = r.delivery_id AND coalesce(q.claim, 0) = r.claim
     RETURNING r.*
   ), waiting AS (
-    UPDATE queue q SET claim = NULL, claimed_at = NULL, track = r.next_track, due_at = r.next_due_at
+    UPDATE queue q SET claim = NULL, claimed_at = NULL, track = r.next_track, due_at = r.next_due_at,
+                       planned_at = r.planned_at
     FROM result r
     WHERE r.status = 'pending' AND q.delivery_id = r.delivery_id AND coalesce(q.claim, 0) = r.claim
     RETURNING r.*

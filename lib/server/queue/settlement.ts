@@ -18,6 +18,7 @@ export interface Settlement {
   interruptions: number;
   next_track: string;
   next_due_at: Date | null;
+  planned_at: Date | null;
   attempt_no: number;
   started_at: Date;
   duration_ms: number;
@@ -91,6 +92,7 @@ export function settlementOf(attempt: Try, sent: SentWith): Settlement {
     interruptions: job.interruptions + Number(exchange.error_class === 'interrupted'),
     next_track: run_id ?? (attempts === 0 ? job.track : RETRIES),
     next_due_at,
+    planned_at: next_due_at && attempt.now,
     attempt_no: job.last_attempt_no + 1,
     started_at: sent.started_at,
     duration_ms: exchange.duration_ms,

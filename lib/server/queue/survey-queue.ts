@@ -5,21 +5,22 @@ export interface WaitingTrack {
   track: string;
   /** Null for a run that has work left but nothing in the queue. */
   due_at: Date | null;
+  planned_at: Date | null;
 }
 
 // The recursion hops from one track's first row to the next track's, so a backlog costs nothing to survey.
 const SURVEY = `
   WITH RECURSIVE head AS (
-    (SELECT endpoint_id, track, due_at FROM queue WHERE claim IS NULL ORDER BY 1, 2, 3 LIMIT 1)
+    (SELECT endpoint_id, track, due_at, planned_at FROM queue WHERE claim IS NULL ORDER BY 1, 2, 3 LIMIT 1)
     UNION ALL
     SELECT next.* FROM head CROSS JOIN LATERAL (
-      SELECT endpoint_id, track, due_at FROM queue
+      SELECT endpoint_id, track, due_at, planned_at FROM queue
       WHERE claim IS NULL AND (endpoint_id, track) > (head.endpoint_id, head.track) ORDER BY 1, 2, 3 LIMIT 1
     ) next
   )
-  SELECT endpoint_id, track, due_at FROM head
+  SELECT endpoint_id, track, due_at, planned_at FROM head
   UNION ALL
-  SELECT endpoint_id, run_id, NULL FROM run_shares WHERE finished_at IS NULL`;
+  SELECT endpoint_id, run_id, NULL, NULL FROM run_shares WHERE finished_at IS NULL`;
 
 /** Every track that has work, with when its first delivery is due. */
 export async function surveyQueue(hot: pg.Pool): Promise<WaitingTrack[]> {

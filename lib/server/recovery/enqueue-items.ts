@@ -74,8 +74,9 @@ export async function enqueueItems(tx: Queries, admission: Admission, ids: strin
   }
   return tx.$executeRaw`
     WITH ${share.kind === 'recover' ? recovered(admission, ids) : relinked(admission, ids)}, queued AS (
-      INSERT INTO queue (delivery_id, endpoint_id, track, due_at, size)
-      SELECT id, ${endpoint.id}::uuid, ${share.run_id}::uuid, ${now}, (SELECT payload_size FROM events WHERE id = sent.event_id)
+      INSERT INTO queue (delivery_id, endpoint_id, track, due_at, planned_at, size)
+      SELECT id, ${endpoint.id}::uuid, ${share.run_id}::uuid, ${now}, ${now},
+             (SELECT payload_size FROM events WHERE id = sent.event_id)
       FROM sent
     ), no_longer_held AS (
       UPDATE quarantine SET closed_at = ${now}, decision = 'replayed', decided_by = 'system'

@@ -20,7 +20,7 @@ export async function releaseHolds(tx: Queries, run: FullRun, shares: FullShare[
       track: run.id,
       claim: null,
     },
-    data: { due_at: now },
+    data: { due_at: now, planned_at: now },
   });
   await tx.runShare.updateMany({
     where: { run_id: run.id, endpoint_id },

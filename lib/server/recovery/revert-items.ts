@@ -36,8 +36,8 @@ async function unlink(tx: Queries, ids: string[], now: Date): Promise<void> {
       WHERE earlier.id = lineage.id
       RETURNING earlier.id, earlier.endpoint_id, earlier.event_id, lineage.displaced
     )
-    INSERT INTO queue (delivery_id, endpoint_id, track, due_at, size)
-    SELECT id, endpoint_id, ${RETRIES}::uuid, ${now}, (SELECT payload_size FROM events WHERE id = restored.event_id)
+    INSERT INTO queue (delivery_id, endpoint_id, track, due_at, planned_at, size)
+    SELECT id, endpoint_id, ${RETRIES}::uuid, ${now}, ${now}, (SELECT payload_size FROM events WHERE id = restored.event_id)
     FROM restored WHERE displaced`;
 }
 

@@ -1,6 +1,7 @@
 import { canaryHold, judgeCanary } from '@/lib/domain/canary';
 import type { Hold } from '@/lib/domain/recovery';
 import { countItems, lateOutcomes, remainingItems, sumTallies } from '@/lib/domain/run-counts';
+import { withoutRedirectTarget } from '@/lib/server/outbound/describe-failure';
 import { coalesce } from '@/lib/server/platform/coalesce';
 import { transaction } from '@/lib/server/platform/database';
 import { admitItems } from '@/lib/server/recovery/admit-items';
@@ -70,10 +71,9 @@ export class Share {
 
   noteResult(attempted: Attempted, startedAt: number): void {
     this.pace.noteResult(attempted, startedAt);
-    this.judge(
-      attempted.exchange.error ??
-        (attempted.outcome?.result === 'rejected' ? 'The consumer rejected it.' : null),
-    );
+    const { exchange, outcome } = attempted;
+    if (exchange.error) this.judge(withoutRedirectTarget(exchange.error));
+    else this.judge(outcome?.result === 'rejected' ? 'The consumer rejected it.' : null);
   }
 
   noteTransformError(): void {

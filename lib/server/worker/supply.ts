@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CatalogEndpoint } from '@/lib/server/catalog/entries';
 import { sql, transaction } from '@/lib/server/platform/database';
+import { KeyNotLoaded } from '@/lib/server/platform/keyring';
 import type { ClaimedRow } from '@/lib/server/queue/claim-jobs';
 import { dropPending } from '@/lib/server/queue/drop-pending';
 import { type Job, newClaim, type Seat } from '@/lib/server/queue/job';
@@ -140,6 +141,10 @@ export class Supply {
     try {
       job = openJob(this.tools.services.keyring, row);
     } catch (err) {
+      // Another process sealed it with a key that is newer than this one's keyring.
+      if (err instanceof KeyNotLoaded) {
+        return void releaseClaims(this.tools.services.hot, [row]).catch((lost: unknown) => this.warn(lost));
+      }
       this.tools.services.log.error(
         { err, delivery_id: row.delivery_id },
         'A stored payload cannot be decrypted',

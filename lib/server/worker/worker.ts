@@ -5,6 +5,7 @@ import { repeat, type Repeating } from '@/lib/server/platform/repeat';
 import type { Signal } from '@/lib/server/platform/signals';
 import { acquireLeases } from '@/lib/server/queue/acquire-leases';
 import type { HandOver, Seat } from '@/lib/server/queue/job';
+import { replanAfterClockJump } from '@/lib/server/queue/replan';
 import { settleInterrupted } from '@/lib/server/queue/settle-interrupted';
 import { surveyClaims, surveyQueue } from '@/lib/server/queue/survey-queue';
 import { FIRST_ATTEMPTS } from '@/lib/server/queue/tracks';
@@ -131,6 +132,7 @@ export class Worker implements HandOver {
     const claims = (await surveyClaims(hot)).filter(
       ({ endpoint_id, claim }) => !this.holds(endpoint_id, claim),
     );
+    await replanAfterClockJump(hot, tracks, clock.now());
     const horizon = clock.now().getTime() + LEASE_AHEAD_MS;
     this.foreign.clear();
     for (const { endpoint_id } of claims) this.wanted.add(endpoint_id);

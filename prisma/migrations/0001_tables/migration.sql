@@ -364,6 +364,7 @@ CREATE TABLE "queue" (
     "endpoint_id" UUID NOT NULL,
     "track" UUID NOT NULL,
     "due_at" TIMESTAMPTZ(3) NOT NULL,
+    "planned_at" TIMESTAMPTZ(3),
     "claim" BIGINT,
     "claimed_at" TIMESTAMPTZ(3),
     "size" INTEGER NOT NULL,
