@@ -217,3 +217,58 @@ test('on a phone, a member finds their way, filters a list and changes their pas
   await fillSignIn(later, emailOf('viewer'), 'a longer, newer password');
   await interactive(later);
 });
+
+test('the console obeys neither another site nor an injected script, and new keys end its sessions', async ({
+  reprise,
+  consumer,
+  signIn,
+  allowErrors,
+}) => {
+  allowErrors(/Content Security Policy|40[13]|ERR_BLOCKED_BY_RESPONSE/);
+  const page = await signIn('owner', '/settings');
+  const session = (await page.context().cookies()).find(({ name }) => name === 'reprise.session');
+  expect(session).toMatchObject({ httpOnly: true, sameSite: 'Lax' });
+  const headers = async () => (await page.request.get('/settings')).headers();
+  const [first, second] = [await headers(), await headers()];
+  expect(first).toMatchObject({
+    'x-frame-options': 'DENY',
+    'x-content-type-options': 'nosniff',
+    'cache-control': expect.stringContaining('no-store'),
+  });
+  expect(first['content-security-policy']).not.toBe(second['content-security-policy']);
+  const blocked = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective));
+        document.body.insertAdjacentHTML('beforeend', '<img src="data:," onerror="document.title=1">');
+      }),
+  );
+  expect(blocked).toBe('script-src-attr');
+
+  // Another port of the same host is the same site, so the browser does send the cookie.
+  const form = `<form method=post action="${reprise.url}/api/v1/keys" enctype=text/plain>
+    <input name='{"roles":["admin"],"name":"' value='"}'><button>Post</button></form>
+    <a href="${reprise.url}/api/v1/members">Read</a>`;
+  consumer.answerWith({ status: 200, headers: { 'content-type': 'text/html' }, body: form });
+  const elsewhere = await page.context().newPage();
+  for (const text of ['Post', 'Read']) {
+    await elsewhere.goto(consumer.url.replace('127.0.0.1', 'localhost'));
+    await elsewhere.getByText(text).click();
+    await expect(elsewhere.getByText('must come from the console')).toBeVisible();
+  }
+  await elsewhere.close();
+
+  const post = (padding: string) =>
+    fetch(`${reprise.url}/api/auth/callback/credentials`, {
+      method: 'POST',
+      redirect: 'manual',
+      body: new URLSearchParams({ email: emailOf('owner'), password: PASSWORD, padding }),
+    });
+  expect((await post('')).headers.getSetCookie().join()).not.toContain('reprise.session');
+  expect((await post('x'.repeat(40_000))).status).toBe(413);
+
+  await reprise.cli(['keyring', 'renew']);
+  await page.goto('/settings');
+  await fillSignIn(page, emailOf('owner'));
+  await interactive(page);
+});

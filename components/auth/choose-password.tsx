@@ -11,8 +11,14 @@ import { AuthHeading } from './auth-heading';
 import { NewPasswordField } from './new-password-field';
 import { startSession } from './start-session';
 
-/** The first member's link has no email address yet. */
-export function ChoosePassword({ token, email }: { token: string; email: string | null }): ReactNode {
+interface Props {
+  token: string;
+  /** The first member's link has no email address yet. */
+  email: string | null;
+  isReset: boolean;
+}
+
+export function ChoosePassword({ token, email, isReset }: Props): ReactNode {
   const join = useMutation({
     mutationFn: async (values: FormValues) => {
       const password = values.exact('password');
@@ -24,9 +30,10 @@ export function ChoosePassword({ token, email }: { token: string; email: string 
       await startSession({ email: member.email, password }, email ? '/' : '/start');
     },
   });
+  const title = isReset ? 'Choose a new password' : 'Join Reprise';
   return (
     <Form onSubmit={join.mutate} error={join.error} busy={join.isPending || join.isSuccess}>
-      <AuthHeading title={email ? 'Join Reprise' : 'Set up Reprise'}>
+      <AuthHeading title={email ? title : 'Set up Reprise'}>
         {email
           ? 'Choose the password that you will sign in with.'
           : 'You are the first member, so you get every role.'}
@@ -42,7 +49,7 @@ export function ChoosePassword({ token, email }: { token: string; email: string 
       </Field>
       <NewPasswordField label="Password" />
       <FormError />
-      <SubmitButton className="w-full">Create account</SubmitButton>
+      <SubmitButton className="w-full">{isReset ? 'Set password' : 'Create account'}</SubmitButton>
     </Form>
   );
 }

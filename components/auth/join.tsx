@@ -30,7 +30,7 @@ export function Join(): ReactNode {
 
   if (link && token) {
     if (link.purpose === 'sign_in') return <SignInByLink token={token} email={link.email} />;
-    return <ChoosePassword token={token} email={link.email} />;
+    return <ChoosePassword token={token} email={link.email} isReset={link.purpose === 'password_reset'} />;
   }
   if (!error && token !== '') return <Skeleton className="h-48" />;
   return (

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { NewPasswordField } from '@/components/auth/new-password-field';
 import { describeRoles } from '@/components/data/describe-roles';
 import { useMe } from '@/components/data/member';
+import { Callout } from '@/components/ui/callout';
 import { Definition, Definitions } from '@/components/ui/definitions';
 import { Field } from '@/components/ui/field';
 import { Form, FormError, SubmitButton } from '@/components/ui/form';
@@ -12,7 +13,7 @@ import { Card, Section } from '@/components/ui/page';
 import { useApiMutation } from '@/lib/client/hooks';
 
 export function AccountTab(): ReactNode {
-  const { email, roles, tenants } = useMe();
+  const { email, roles, tenants, single_sign_on } = useMe();
   // A new key empties the form.
   const [changes, setChanges] = useState(0);
   const change = useApiMutation('changePassword', {
@@ -31,29 +32,33 @@ export function AccountTab(): ReactNode {
           </Definitions>
         </Card>
       </Section>
-      <Section title="Your password" description="Changing it ends your other sessions.">
-        <Card>
-          <Form
-            key={changes}
-            error={change.error}
-            busy={change.isPending}
-            onSubmit={(values) =>
-              change.mutate({
-                current_password: values.exact('current_password'),
-                password: values.exact('password'),
-              })
-            }
-          >
-            <input hidden readOnly autoComplete="username" value={email} />
-            <Field name="current_password" label="Current password">
-              <Input type="password" autoComplete="current-password" required />
-            </Field>
-            <NewPasswordField label="New password" />
-            <FormError />
-            <SubmitButton>Change password</SubmitButton>
-          </Form>
-        </Card>
-      </Section>
+      {single_sign_on ? (
+        <Callout>You use single sign-on. Your roles follow your groups each time you sign in.</Callout>
+      ) : (
+        <Section title="Your password" description="Changing it ends your other sessions.">
+          <Card>
+            <Form
+              key={changes}
+              error={change.error}
+              busy={change.isPending}
+              onSubmit={(values) =>
+                change.mutate({
+                  current_password: values.exact('current_password'),
+                  password: values.exact('password'),
+                })
+              }
+            >
+              <input hidden readOnly autoComplete="username" value={email} />
+              <Field name="current_password" label="Current password">
+                <Input type="password" autoComplete="current-password" required />
+              </Field>
+              <NewPasswordField label="New password" />
+              <FormError />
+              <SubmitButton>Change password</SubmitButton>
+            </Form>
+          </Card>
+        </Section>
+      )}
     </div>
   );
 }

@@ -2,23 +2,27 @@
 
 import { UserPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { GatedButton } from '@/components/ui/gated-button';
 import { Input } from '@/components/ui/input';
-import { ShownOnce } from '@/components/ui/shown-once';
 import { useApiMutation } from '@/lib/client/hooks';
 import { AccessFields, readAccess } from './access-fields';
+import { LinkDialog } from './link-dialog';
+import { doneOrWaiting } from './may-wait';
 
 export function InviteMember(): ReactNode {
-  const { data: invited, mutateAsync: invite, reset } = useApiMutation('inviteMember', { inline: true });
+  const {
+    data: invited,
+    mutateAsync: invite,
+    reset,
+  } = useApiMutation('inviteMember', { inline: true, success: doneOrWaiting('Invitation created') });
   return (
     <>
       <FormDialog
         wide
         title="Invite a member"
-        description="You get a one-time link to pass on. They choose their own password."
+        description="They choose their own password at a one-time link. If the roles need a second person, that person gets the link."
         submit="Create invitation"
         onSubmit={(values) => invite({ email: values.text('email'), ...readAccess(values) })}
         trigger={
@@ -33,17 +37,7 @@ export function InviteMember(): ReactNode {
         </Field>
         <AccessFields />
       </FormDialog>
-      {invited && (
-        <Dialog open onOpenChange={reset} title={`${invited.email} is invited`}>
-          {invited.invitation_url && (
-            <ShownOnce label="Invitation link" value={invited.invitation_url}>
-              Reprise sends no email, so pass it on yourself. It works once; for a new one, revoke them and
-              invite them again.
-            </ShownOnce>
-          )}
-          <DialogActions close="Done" />
-        </Dialog>
-      )}
+      <LinkDialog email={invited?.email} url={invited?.invitation_url} onClose={reset} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 'use client';
 
-import { Ban, Ellipsis, Pencil } from 'lucide-react';
+import { Ban, Ellipsis, Link2, Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
@@ -10,12 +10,14 @@ import { Menu, MenuItem } from '@/components/ui/menu';
 import { useApiMutation } from '@/lib/client/hooks';
 import type { Member } from '@/lib/contracts/access';
 import { AccessFields, readAccess } from './access-fields';
+import { doneOrWaiting } from './may-wait';
+import { NewLinkDialog, newLinkWords } from './new-link-dialog';
 
 export function MemberMenu({ member }: { member: Member }): ReactNode {
   const { id, email } = member;
-  const [dialog, setDialog] = useState<'access' | 'revoke' | null>(null);
+  const [dialog, setDialog] = useState<'access' | 'link' | 'revoke' | null>(null);
   const close = (): void => setDialog(null);
-  const update = useApiMutation('updateMember', { inline: true, success: 'Access changed' });
+  const update = useApiMutation('updateMember', { inline: true, success: doneOrWaiting('Access changed') });
   const revoke = useApiMutation('revokeMember', { inline: true, success: 'Member revoked' });
   return (
     <>
@@ -26,9 +28,16 @@ export function MemberMenu({ member }: { member: Member }): ReactNode {
           </Button>
         }
       >
-        <MenuItem icon={<Pencil />} onSelect={() => setDialog('access')}>
-          Change access
-        </MenuItem>
+        {!member.single_sign_on && (
+          <>
+            <MenuItem icon={<Pencil />} onSelect={() => setDialog('access')}>
+              Change access
+            </MenuItem>
+            <MenuItem icon={<Link2 />} onSelect={() => setDialog('link')}>
+              {newLinkWords(member).action}
+            </MenuItem>
+          </>
+        )}
         <MenuItem icon={<Ban />} danger onSelect={() => setDialog('revoke')}>
           Revoke
         </MenuItem>
@@ -38,7 +47,7 @@ export function MemberMenu({ member }: { member: Member }): ReactNode {
         open={dialog === 'access'}
         onOpenChange={close}
         title={`Access of ${email}`}
-        description="It takes effect on their next request, for their keys too."
+        description="It applies to their keys too. More power to approve, administer or read payloads waits for a second person."
         submit="Save"
         onSubmit={(values) =>
           update.mutateAsync({ id, ...readAccess(values), reason: values.optional('reason') })
@@ -49,6 +58,7 @@ export function MemberMenu({ member }: { member: Member }): ReactNode {
           <Input maxLength={2000} />
         </Field>
       </FormDialog>
+      <NewLinkDialog member={member} open={dialog === 'link'} onClose={close} />
       <FormDialog
         danger
         open={dialog === 'revoke'}

@@ -13,7 +13,15 @@ import { MemberMenu } from './member-menu';
 
 const COLUMNS: Column<Member>[] = [
   { name: 'Email', cell: ({ email }) => <span className="font-medium">{email}</span> },
-  { name: 'Roles', from: 'sm', wrap: true, cell: ({ roles }) => describeRoles(roles) },
+  { name: 'Roles', from: 'sm', wrap: true, cell: ({ roles }) => describeRoles(roles) || 'None' },
+  {
+    name: 'Signs in with',
+    width: 'w-32',
+    from: 'lg',
+    cell: ({ single_sign_on }) => (
+      <span className="text-muted">{single_sign_on ? 'Single sign-on' : 'Password'}</span>
+    ),
+  },
   {
     name: 'Tenants',
     width: 'w-40',

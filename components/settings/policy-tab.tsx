@@ -14,16 +14,19 @@ import { ReasonDialog } from '@/components/ui/reason-dialog';
 import { Time } from '@/components/ui/time';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import type { Policy } from '@/lib/contracts/policy';
+import { doneOrWaiting } from './may-wait';
 import { RetentionClasses } from './retention-classes';
+import { EvidenceField } from './retention-fields';
 
 function EditPolicy({ policy }: { policy: Policy }): ReactNode {
   const update = useApiMutation('updatePolicy', {
     inline: true,
-    success: ({ version }) => `Version ${version} is in force`,
+    success: doneOrWaiting('The new policy is in force'),
   });
   return (
     <ReasonDialog
       title="Change the policy"
+      description="Tightening takes effect at once. Loosening waits for a second person, once there is one."
       submit="Save"
       onSubmit={({ reason }, values) =>
         update.mutateAsync({
@@ -53,13 +56,7 @@ function EditPolicy({ policy }: { policy: Policy }): ReactNode {
         hint="A commander may then run any selection alone. That alerts at once, and awaits an approver’s review."
         defaultChecked={policy.break_glass}
       />
-      <Field
-        name="evidence_days"
-        label="Keep evidence for (days)"
-        hint="Counted from when its incident closes."
-      >
-        <Input type="number" required min={0} step="any" defaultValue={policy.evidence_days} />
-      </Field>
+      <EvidenceField current={policy.evidence_days} />
     </ReasonDialog>
   );
 }

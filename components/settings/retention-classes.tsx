@@ -2,21 +2,23 @@
 
 import { Plus } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { Field } from '@/components/ui/field';
 import { plural } from '@/components/ui/format';
 import { GatedButton } from '@/components/ui/gated-button';
-import { Input } from '@/components/ui/input';
 import { Section } from '@/components/ui/page';
 import { ReasonDialog } from '@/components/ui/reason-dialog';
 import { type Column, Table } from '@/components/ui/table';
 import { useApiMutation } from '@/lib/client/hooks';
 import type { Policy } from '@/lib/contracts/policy';
+import { ClassFields, type NamedClass } from './retention-fields';
+import { doneOrWaiting } from './may-wait';
 
 type Classes = Policy['retention_classes'];
-type NamedClass = Classes[string] & { name: string };
 
 function ClassDialog({ edited, trigger }: { edited?: NamedClass; trigger: ReactElement }): ReactNode {
-  const update = useApiMutation('updatePolicy', { inline: true, success: 'Retention class saved' });
+  const update = useApiMutation('updatePolicy', {
+    inline: true,
+    success: doneOrWaiting('Retention class saved'),
+  });
   return (
     <ReasonDialog
       title={edited ? 'Change a retention class' : 'New retention class'}
@@ -31,17 +33,7 @@ function ClassDialog({ edited, trigger }: { edited?: NamedClass; trigger: ReactE
         return update.mutateAsync({ reason, retention_classes: { [values.text('name')]: days } });
       }}
     >
-      <Field name="name" label="Name">
-        <Input required readOnly={Boolean(edited)} defaultValue={edited?.name} />
-      </Field>
-      <div className="grid grid-cols-2 gap-4">
-        <Field name="payload_days" label="Payloads (days)">
-          <Input type="number" required min={0} step="any" defaultValue={edited?.payload_days} />
-        </Field>
-        <Field name="record_days" label="Records (days)">
-          <Input type="number" required min={0} step="any" defaultValue={edited?.record_days} />
-        </Field>
-      </div>
+      <ClassFields edited={edited} />
     </ReasonDialog>
   );
 }

@@ -10,6 +10,7 @@ import { AccountTab } from './account-tab';
 import { KeysTab } from './keys-tab';
 import { MembersTab } from './members-tab';
 import { PolicyTab } from './policy-tab';
+import { WaitingRequests } from './waiting-requests';
 
 const TABS = [
   { value: 'members', label: 'Members', permission: 'members.manage', Content: MembersTab },
@@ -23,10 +24,12 @@ const tabParser = parseAsStringLiteral(TABS.map(({ value }) => value));
 export function SettingsView(): ReactNode {
   const [chosen, setChosen] = useQueryState('tab', tabParser);
   const first = useCan('members.manage') ? TABS[0] : TABS[1];
+  const isOverseer = useCan('grants.countersign');
   const { value, permission, Content } = TABS.find((tab) => tab.value === chosen) ?? first;
   return (
     <Page>
       <PageHeader title="Settings" />
+      {isOverseer && <WaitingRequests />}
       <Tabs label="Settings" tabs={TABS} value={value} onChange={(tab) => void setChosen(tab)}>
         <Needs permission={permission}>
           <Content />

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ROLES } from '@/lib/domain/roles';
 import { count, email, id, instant, name, paging, reason, tenant, ticket } from './fields';
+import { mayWait } from './grants';
 import { listRoute, route } from './route';
 
 const roles = z.array(z.enum(ROLES)).min(1).max(ROLES.length);
@@ -11,14 +12,22 @@ export const password = z.string().min(12, 'must be at least 12 characters').max
 export const member = z.object({
   id: id('mem'),
   email: z.string(),
-  roles,
+  roles: z.array(z.enum(ROLES)),
   tenants,
-  status: z.enum(['invited', 'active', 'revoked']),
+  status: z
+    .enum(['pending', 'invited', 'active', 'revoked'])
+    .describe('Pending is only in the answer to an invitation that waits for a second person.'),
+  single_sign_on: z.boolean().describe("Their roles follow the identity provider's groups."),
   created_at: instant,
 });
 export type Member = z.input<typeof member>;
 
-export const memberGrant = z.strictObject({ email, roles, tenants: tenants.default(null) });
+export const memberGrant = z.strictObject({
+  email,
+  roles,
+  tenants: tenants.default(null),
+  reason: reason.optional(),
+});
 
 export const apiKey = z.object({
   id: id('key'),
@@ -48,13 +57,14 @@ export const keyGrant = z.strictObject({
 });
 
 export const issuedKey = apiKey.extend({ token: z.string().describe('Shown only here.') });
-export const invitedMember = member.extend({ invitation_url: z.string().nullable() });
+export const invitedMember = member.extend({ invitation_url: z.string().nullable(), ...mayWait });
 
 export const me = z.object({
   email: z.string(),
   roles: z.array(z.enum(ROLES)),
   tenants,
   incident: z.string().nullable(),
+  single_sign_on: z.boolean(),
   allowance_left: count.describe('Deliveries that this member may still recover alone in this rolling hour.'),
 });
 export type Me = z.input<typeof me>;
@@ -108,7 +118,25 @@ export const accessRoutes = {
       tenants: tenants.optional(),
       reason: reason.optional(),
     }),
-    output: member,
+    output: member.extend(mayWait),
+  }),
+  reissueInvitation: route({
+    method: 'POST',
+    path: '/members/{id}/invitation',
+    summary: 'Replace the link of a member who has not joined yet',
+    permission: 'members.manage',
+    action: 'member.reinvited',
+    input: memberById.extend({ reason: reason.optional() }),
+    output: invitedMember,
+  }),
+  resetPassword: route({
+    method: 'POST',
+    path: '/members/{id}/password-reset',
+    summary: "End a member's password and sessions, and make a link for choosing a new one",
+    permission: 'members.manage',
+    action: 'member.password_reset',
+    input: memberById.extend({ reason: reason.optional() }),
+    output: invitedMember,
   }),
   revokeMember: route({
     method: 'DELETE',
@@ -125,7 +153,10 @@ export const accessRoutes = {
     summary: 'See what a one-time link is for, without using it',
     permission: 'public',
     input: z.strictObject({ token }),
-    output: z.object({ purpose: z.enum(['setup', 'invitation', 'sign_in']), email: z.string().nullable() }),
+    output: z.object({
+      purpose: z.enum(['setup', 'invitation', 'password_reset', 'sign_in']),
+      email: z.string().nullable(),
+    }),
   }),
   acceptInvitation: route({
     method: 'POST',

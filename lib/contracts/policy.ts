@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { count, instant, reason } from './fields';
+import { mayWait } from './grants';
 import { route } from './route';
 
 const days = z.number().min(0).max(36_500);
@@ -25,6 +26,8 @@ const rules = z.object({
 export const policy = rules.extend({ version: count, changed_by: z.string(), created_at: instant });
 export type Policy = z.input<typeof policy>;
 
+export const policyUpdate = rules.partial();
+
 export const policyRoutes = {
   getPolicy: route({
     method: 'GET',
@@ -40,7 +43,7 @@ export const policyRoutes = {
     summary: 'Make a new version of the policy; retention classes that are not named stay',
     permission: 'policy.manage',
     action: 'policy.updated',
-    input: z.strictObject({ ...rules.partial().shape, reason: reason.optional() }),
-    output: policy,
+    input: z.strictObject({ ...policyUpdate.shape, reason: reason.optional() }),
+    output: policy.extend(mayWait),
   }),
 };

@@ -7,7 +7,14 @@ export const metadata: Metadata = { title: 'Settings' };
 
 export default function SettingsPage(): ReactNode {
   return (
-    <Prefetch load={[pages('listMembers', {}), pages('listKeys', {}), answer('getPolicy', {})]}>
+    <Prefetch
+      load={[
+        pages('listMembers', {}),
+        pages('listKeys', {}),
+        answer('getPolicy', {}),
+        pages('listGrantRequests', { status: 'waiting' }),
+      ]}
+    >
       <SettingsView />
     </Prefetch>
   );

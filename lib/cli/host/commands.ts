@@ -2,6 +2,9 @@ import type { Command } from 'commander';
 import { lazily } from '@/lib/cli/lazily';
 import { collect, duration } from '@/lib/cli/options';
 import { ROLES } from '@/lib/domain/roles';
+import { addAuditCommands } from './audit-commands';
+import { addGrantCommands } from './grant-commands';
+import { addKeyringCommands } from './keyring-commands';
 
 const ROLE_HELP = `repeat for each: ${ROLES.join(', ')}`;
 const TENANT_HELP = 'limit it to this tenant; repeat for each';
@@ -27,15 +30,21 @@ export function addHostCommands(program: Command): void {
     .description('rehearse four recoveries against a scratch Reprise')
     .action(lazily(() => import('./drill')));
 
-  program
-    .command('member')
-    .description('manage members')
+  const member = program.command('member').description('manage members');
+  member
     .command('add <email>')
     .description('add a member; without a password, print their invitation link')
     .requiredOption('--role <role>', ROLE_HELP, collect)
     .option('--tenant <tenant>', TENANT_HELP, collect)
     .option('--password-stdin', 'read their password from standard input')
     .action(lazily(() => import('./member-add')));
+  member
+    .command('reset-password <email>')
+    .description(
+      "end a member's password and sessions; without a new password, print a link for choosing one",
+    )
+    .option('--password-stdin', 'read their new password from standard input')
+    .action(lazily(() => import('./member-reset-password')));
 
   program
     .command('key')
@@ -51,10 +60,7 @@ export function addHostCommands(program: Command): void {
     .option('--expires <duration>', 'such as 8h; by default 90d, or 8h with --incident', duration)
     .action(lazily(() => import('./key-create')));
 
-  program
-    .command('audit')
-    .description('check the audit trail')
-    .command('verify')
-    .description('check the whole chain, and name the first entry that is wrong')
-    .action(lazily(() => import('./audit-verify')));
+  addGrantCommands(program);
+  addKeyringCommands(program);
+  addAuditCommands(program);
 }

@@ -1,1 +1,2 @@
-export {};
+export { countersignGrant, rejectGrant } from './decide-request';
+export { listGrantRequests } from './list-requests';

@@ -8,11 +8,15 @@ import {
 } from '@/lib/contracts/console-bridge';
 import { Refusal } from '@/lib/domain/refusal';
 import { signInWithLink, signInWithPassword, signOut } from '@/lib/server/members/sessions';
+import { signInWithSso } from '@/lib/server/members/single-sign-on';
 import { packageRoot } from '@/lib/server/platform/package-root';
+import { readSsoConfig } from '@/lib/server/platform/sso-config';
 import type { Services } from '@/lib/server/services';
 import type { Api } from './api';
 import { sessionSecret } from './identify';
 import { setConsolePolicy } from './security-headers';
+
+const MAX_FORM_BYTES = 32 * 1024;
 
 export interface Console {
   handle: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
@@ -35,12 +39,22 @@ function clientAddress({ socket, headers }: IncomingMessage): string {
   return (isLocal ? headers['x-forwarded-for']?.toString().split(',').at(-1)?.trim() : undefined) ?? peer;
 }
 
+/** Only sign-in forms are posted here, by anyone, and next-auth reads a body whole. */
+function isTooLarge({ headers }: IncomingMessage): boolean {
+  return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > MAX_FORM_BYTES;
+}
+
 /** Starts Next in this process. It renders pages and runs next-auth, and reaches Reprise only through the bridge. */
 export async function startConsole(services: Services, api: Api): Promise<Console> {
   const { publicUrl, port, host } = services.config;
+  const sso = readSsoConfig(process.env);
   provideConsoleBridge({
     publicUrl,
-    sessionSecret: sessionSecret(services),
+    get sessionSecret() {
+      return sessionSecret(services);
+    },
+    sso: sso && { ...sso.client, signIn: (claims) => signInWithSso(services, sso, claims) },
+    warn: (code, cause) => services.log.warn({ code, cause }, 'Signing in failed'),
     fetch: async (request) => api.fetch(request, {}),
     signInWithPassword: (attempt) => asResult(signInWithPassword(services, attempt)),
     signInWithLink: (token) => asResult(signInWithLink(services, token)),
@@ -57,7 +71,8 @@ export async function startConsole(services: Services, api: Api): Promise<Consol
   await app.prepare();
   const render = app.getRequestHandler();
   return {
-    handle(request, response) {
+    async handle(request, response) {
+      if (isTooLarge(request)) return void response.writeHead(413, { connection: 'close' }).end();
       request.headers[CLIENT_ADDRESS_HEADER] = clientAddress(request);
       setConsolePolicy(request, response, dev);
       return render(request, response);

@@ -1,3 +1,4 @@
+import type { KeyObject } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { parse as parseCookies } from 'hono/utils/cookie';
 import type * as Jwt from 'next-auth/jwt';
@@ -15,18 +16,31 @@ export interface Caller {
   header: (name: string) => string | undefined;
 }
 
+const asSecret = (key: KeyObject): string => key.export().toString('base64');
+
 export function sessionSecret({ keyring }: Platform): string {
-  return keyring.current('session').export().toString('base64');
+  return asSecret(keyring.current('session'));
+}
+
+/** While keys are being renewed, another process may be one session key ahead or behind. */
+async function sessionIdIn({ keyring }: Platform, token: string): Promise<string> {
+  for (const { key } of keyring.all('session').slice(-2).reverse()) {
+    const claims = await decode({ token, secret: asSecret(key) }).catch(() => null);
+    if (typeof claims?.sid === 'string') return claims.sid;
+  }
+  return '';
 }
 
 /** A browser sends the cookie with any site's request, so a change must also come from the console's own origin. */
 function requireOwnOrigin({ config }: Platform, { method, header }: Caller): void {
   const origin = header('origin');
+  // Reprise may be reached under another name, but a plain HTTP page never speaks for an HTTPS console.
+  const schemes = ['https:', new URL(config.publicUrl).protocol];
   const isOwn =
-    origin === config.publicUrl || (origin !== undefined && URL.parse(origin)?.host === header('host'));
+    origin === config.publicUrl || schemes.some((scheme) => origin === `${scheme}//${header('host')}`);
   const site = header('sec-fetch-site') ?? 'none';
   // A read can be an audited view of a payload, which another site must not be able to order either.
-  if (method === 'GET' ? site === 'none' || site === 'same-origin' : isOwn) return;
+  if ((site === 'none' || site === 'same-origin') && (method === 'GET' || isOwn)) return;
   throw new Refusal('forbidden', 'A request with a session must come from the console. Programs use a key.');
 }
 
@@ -39,8 +53,7 @@ export async function identify(platform: Platform, caller: Caller): Promise<Acto
   if (!token || /^Bearer /i.test(authorization ?? ''))
     return (await authenticateKey(platform, bearerToken(authorization))).actor;
 
-  const claims = await decode({ token, secret: sessionSecret(platform) }).catch(() => null);
-  const actor = await authenticateSession(platform, typeof claims?.sid === 'string' ? claims.sid : '');
+  const actor = await authenticateSession(platform, await sessionIdIn(platform, token));
   requireOwnOrigin(platform, caller);
   return actor;
 }

@@ -7,5 +7,6 @@ export const getMe: UseCase<'getMe'> = async ({ db, actor, now }) => ({
   roles: [...actor.roles],
   tenants: actor.tenants && [...actor.tenants],
   incident: actor.incident,
+  single_sign_on: (await db.member.count({ where: { email: actor.name, sso_subject: { not: null } } })) > 0,
   allowance_left: await allowanceLeft(db, actor.name, await currentPolicy(db), now),
 });

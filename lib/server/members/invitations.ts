@@ -10,7 +10,8 @@ import { hashPassword } from './passwords';
 
 export const inspectInvitation: UseCase<'inspectInvitation'> = async ({ db, now }, { token }) => {
   const { purpose, member } = await findLink(db, token, now);
-  return { purpose, email: member?.email ?? null };
+  const isReset = purpose === 'invitation' && member?.joined_at;
+  return { purpose: isReset ? 'password_reset' : purpose, email: member?.email ?? null };
 };
 
 export const acceptInvitation: UseCase<'acceptInvitation'> = async (context, input) => {
@@ -27,13 +28,24 @@ export const acceptInvitation: UseCase<'acceptInvitation'> = async (context, inp
     const member = invited
       ? await tx.member.update({
           where: { id: invited.id },
-          data: { password_hash, sessions: { deleteMany: {} } },
+          data: { password_hash, joined_at: invited.joined_at ?? now, sessions: { deleteMany: {} } },
         })
       : await tx.member.create({
-          data: { id: newId(now), email, password_hash, roles: [...ROLES], tenants: [], created_at: now },
+          data: {
+            id: newId(now),
+            email,
+            password_hash,
+            roles: [...ROLES],
+            tenants: [],
+            created_at: now,
+            joined_at: now,
+          },
         });
-    const details = invited ? {} : { roles: member.roles, granted: member.roles, first_member: true };
-    record({ action: 'member.joined', target: email, tenants: member.tenants, details });
+    const details = invited
+      ? { link_seen_by: invited.link_seen_by }
+      : { roles: member.roles, granted: member.roles, first_member: true };
+    const action = invited?.joined_at ? 'member.password_changed' : 'member.joined';
+    record({ action, target: email, tenants: member.tenants, details });
     return memberView(member);
   });
 };

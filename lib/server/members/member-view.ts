@@ -1,13 +1,19 @@
 import { found, Refusal } from '@/lib/domain/refusal';
+import type { Access } from '@/lib/domain/second-person';
 import { type Actor, tenantLimit } from '@/lib/server/access/actor';
 import { coversTenants } from '@/lib/server/access/tenancy';
 import type { OutputOf } from '@/lib/server/access/use-case';
 import { lock, type Queries } from '@/lib/server/platform/database';
 import type { Member } from '@/lib/server/platform/generated/client';
 
-export function memberView(member: Member): OutputOf<'updateMember'> {
-  const joined = member.password_hash ? 'active' : 'invited';
-  return { ...member, tenants: tenantLimit(member.tenants), status: member.revoked_at ? 'revoked' : joined };
+export function memberView(member: Member): OutputOf<'revokeMember'> {
+  const joined = member.joined_at ? 'active' : 'invited';
+  return {
+    ...member,
+    tenants: tenantLimit(member.tenants),
+    status: member.revoked_at ? 'revoked' : joined,
+    single_sign_on: member.sso_subject !== null,
+  };
 }
 
 /** Changes to members go one at a time, since their rules look at who else there is. */
@@ -26,6 +32,18 @@ export function grantableTenants(actor: Actor, tenants: readonly string[] | null
   if (!coversTenants(actor, granted))
     throw new Refusal('forbidden', 'You can grant only tenants that you have.');
   return granted;
+}
+
+/** How the audit trail, and so the evidence, tells of a change of access. */
+export function accessDetails(before: Access, { roles, tenants }: Access): object {
+  const granted = roles.filter((role) => !before.roles.includes(role));
+  const removed = before.roles.filter((role) => !roles.includes(role));
+  return { roles, granted, removed, tenants };
+}
+
+export function refuseForSingleSignOn({ email, sso_subject }: Member): void {
+  if (sso_subject !== null)
+    throw new Refusal('conflict', `${email} uses single sign-on, so change this at the identity provider.`);
 }
 
 export async function requireAnAdminLeft(tx: Queries): Promise<void> {

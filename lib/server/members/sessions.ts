@@ -11,10 +11,20 @@ import type { Member } from '@/lib/server/platform/generated/client';
 import type { Platform } from '@/lib/server/platform/platform';
 import type { Services } from '@/lib/server/services';
 import { findLink, spendLink } from './links';
+import { lockMembers } from './member-view';
 import { passwordMatches } from './passwords';
 import { throttled, type Try } from './throttle';
 
-function signInEntry({ email, tenants }: Member, method: string): AuditDraft {
+const wrongPassword = (): Refusal =>
+  new Refusal('unauthenticated', 'The email address or password is wrong.');
+
+/** Checking a password takes a while, and a reset or revocation that came meanwhile must win. */
+export async function requireSamePassword(tx: Queries, { id, password_hash }: Member): Promise<void> {
+  await lockMembers(tx);
+  if (!(await tx.member.findFirst({ where: { id, password_hash, revoked_at: null } }))) throw wrongPassword();
+}
+
+export function signInEntry({ email, tenants }: Member, method: string): AuditDraft {
   return { action: 'member.signed_in', target: email, tenants, details: { method } };
 }
 
@@ -51,7 +61,8 @@ export async function signInWithPassword(
   const matches = await throttled(services, { ...attempt, email }, () =>
     passwordMatches(member?.password_hash, attempt.password),
   );
-  if (member && matches) return startSession(services, member, 'password');
+  if (member && matches)
+    return startSession(services, member, 'password', (tx) => requireSamePassword(tx, member));
 
   if (member) {
     await recordAlone(services, { name: email, credential: null }, [
@@ -60,7 +71,7 @@ export async function signInWithPassword(
   } else {
     services.strangers.note('sign_in');
   }
-  throw new Refusal('unauthenticated', 'The email address or password is wrong.');
+  throw wrongPassword();
 }
 
 export async function signInWithLink(platform: Platform, token: string): Promise<string> {

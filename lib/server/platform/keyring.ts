@@ -1,40 +1,68 @@
-import { createSecretKey, type KeyObject, randomBytes } from 'node:crypto';
+import type { KeyObject } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { Refusal } from '@/lib/domain/refusal';
 import { decrypt, encrypt } from './cipher';
 import type { Config } from './config';
 import { type Database, lock, transaction } from './database';
-import type { WrappedKey } from './generated/client';
 import { KeyPurpose } from './generated/enums';
-import { loadMasterKey } from './master-key';
+import { firstMasterKey } from './master-key';
+import {
+  type FittingKey,
+  generateKeys,
+  readStoredKeys,
+  requireFittingKey,
+  type StoredKey,
+  unwrap,
+} from './stored-keys';
 
 // Sealed bytes start with the id of their data key (two bytes) and whether they were deflated (one).
 const HEADER_BYTES = 3;
 /** Below this, deflating costs more time than it saves disk; above it, it would stall the process. */
 const DEFLATE_BYTES = { least: 1800, most: 1024 * 1024 };
 
+/** A process that has not read the stored keys for this long may have missed a new one. */
+export const OUT_OF_TOUCH_MS = 10_000;
+
+/** The value is probably sound, and can be opened once this process has caught up. */
+export class KeyNotLoaded extends Refusal {
+  constructor(id: number) {
+    super('unavailable', `This process has not loaded key ${id} yet. Try again in a moment.`);
+  }
+}
+
 /** The installation's keys. The master key only wraps them, so it can change without touching any payload. */
 export class Keyring {
-  private readonly keys = new Map<number, KeyObject>();
-  private readonly newest = new Map<KeyPurpose, number>();
+  private keys = new Map<number, KeyObject>();
+  private inUse = new Map<KeyPurpose, number>();
+  private stored: StoredKey[] = [];
+  private readAt = 0;
 
-  constructor(
-    masterKey: KeyObject,
-    private readonly rows: WrappedKey[],
-  ) {
-    for (const { id, purpose, wrapped } of rows) {
-      this.keys.set(id, createSecretKey(unwrap(masterKey, wrapped, purpose)));
-      this.newest.set(purpose, id);
-    }
+  /** Takes up the keys as they were stored at `readAt`. Only those that are new to it need the master key. */
+  load(stored: StoredKey[], master: () => FittingKey, readAt: number): void {
+    this.keys = new Map(stored.map((row) => [row.id, this.keys.get(row.id) ?? unwrap(master(), row)]));
+    this.inUse = new Map(stored.filter(({ staged }) => !staged).map(({ purpose, id }) => [purpose, id]));
+    this.stored = stored;
+    this.readAt = readAt;
+  }
+
+  get newestId(): number {
+    return this.stored.at(-1)?.id ?? 0;
+  }
+
+  idInUse(purpose: KeyPurpose): number {
+    return this.inUse.get(purpose) ?? 0;
   }
 
   current(purpose: KeyPurpose): KeyObject {
-    return this.key(this.newest.get(purpose) ?? 0);
+    return this.key(this.idInUse(purpose));
   }
 
-  /** Oldest first; the last is the one in use. */
+  /** Oldest first, but the last is always the one in use. Another process may already be using a staged one. */
   all(purpose: KeyPurpose): { id: number; key: KeyObject; created_at: Date }[] {
-    return this.rows
+    const inUse = this.idInUse(purpose);
+    return this.stored
       .filter((row) => row.purpose === purpose)
+      .sort((a, b) => Number(a.id === inUse) - Number(b.id === inUse))
       .map(({ id, created_at }) => ({ id, created_at, key: this.key(id) }));
   }
 
@@ -42,7 +70,7 @@ export class Keyring {
   seal(value: Buffer | string, context: string): Buffer<ArrayBuffer> {
     const plain = typeof value === 'string' ? Buffer.from(value) : value;
     const deflated = plain.length >= DEFLATE_BYTES.least && plain.length <= DEFLATE_BYTES.most;
-    const keyId = this.newest.get('data') ?? 0;
+    const keyId = this.idInUse('data');
     const header = Buffer.from([keyId >> 8, keyId & 0xff, Number(deflated)]);
     return encrypt(this.key(keyId), deflated ? deflateRawSync(plain, { level: 1 }) : plain, context, header);
   }
@@ -59,19 +87,9 @@ export class Keyring {
 
   private key(id: number): KeyObject {
     const key = this.keys.get(id);
-    if (!key) throw new Error(`Key ${id} is missing from the database's wrapped_keys.`);
-    return key;
-  }
-}
-
-function unwrap(masterKey: KeyObject, wrapped: Uint8Array, purpose: KeyPurpose): Buffer {
-  try {
-    return decrypt(masterKey, wrapped, purpose);
-  } catch (cause) {
-    throw new Error(
-      'The master key does not fit this database. Set REPRISE_MASTER_KEY to the key that it was made with.',
-      { cause },
-    );
+    if (key) return key;
+    if (id > this.newestId && Date.now() - this.readAt > OUT_OF_TOUCH_MS) throw new KeyNotLoaded(id);
+    throw new Error(`Key ${id} is missing from the database's wrapped_keys.`);
   }
 }
 
@@ -79,17 +97,13 @@ function unwrap(masterKey: KeyObject, wrapped: Uint8Array, purpose: KeyPurpose):
 export function openKeyring(db: Database, config: Config, now: Date): Promise<Keyring> {
   return transaction(db, async (tx) => {
     await lock(tx, 'keyring');
-    const isNew = (await tx.wrappedKey.count()) === 0;
-    const masterKey = createSecretKey(loadMasterKey(config, isNew));
-    if (isNew) {
-      await tx.wrappedKey.createMany({
-        data: Object.values(KeyPurpose).map((purpose) => ({
-          purpose,
-          wrapped: encrypt(masterKey, randomBytes(32), purpose),
-          created_at: now,
-        })),
-      });
+    if ((await tx.wrappedKey.count()) === 0) {
+      const data = generateKeys(firstMasterKey(config), Object.values(KeyPurpose), now);
+      await tx.wrappedKey.createMany({ data });
     }
-    return new Keyring(masterKey, await tx.wrappedKey.findMany({ orderBy: { id: 'asc' } }));
+    const stored = await readStoredKeys(tx);
+    const keyring = new Keyring();
+    keyring.load(stored, () => requireFittingKey(config, stored), Date.now());
+    return keyring;
   });
 }

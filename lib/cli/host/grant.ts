@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import { connect } from '@/lib/cli/connect';
+import { oneLine, type OutputOptions, printResult } from '@/lib/cli/output';
+import { call as callApi } from '@/lib/client/query-keys';
+import type { GrantRequest } from '@/lib/contracts/grants';
+import type { RequestOf, ResponseOf } from '@/lib/contracts/routes';
+
+interface Options extends OutputOptions {
+  onHost?: boolean;
+  comment?: string;
+}
+
+type Operation = 'listGrantRequests' | 'countersignGrant' | 'rejectGrant';
+
+/** The server is loaded only for `--on-host`. */
+async function call<Name extends Operation>(
+  options: Options,
+  name: Name,
+  input: RequestOf<Name>,
+): Promise<ResponseOf<Name>> {
+  if (!options.onHost) return callApi(connect(), name, input);
+  const [{ onHost }, { execute }, { USE_CASES }] = await Promise.all([
+    import('./on-host'),
+    import('@/lib/server/access/use-case'),
+    import('@/lib/server/http/use-cases'),
+  ]);
+  return onHost(name, (context) => execute(context, USE_CASES[name], { name, actor: context.actor, input }));
+}
+
+function describe({ id, status, requested_by, reason, effects }: GrantRequest): string {
+  const head = `${id}  ${status}  asked by ${requested_by}${reason ? `: ${reason}` : ''}`;
+  return [head, ...effects.map((effect) => `  ${effect}`)].map(oneLine).join('\n');
+}
+
+/** All of `list`, `countersign` and `reject`. */
+export async function run(id: string | undefined, options: Options, command: Command): Promise<void> {
+  if (id === undefined) {
+    const { items } = await call(options, 'listGrantRequests', { status: 'waiting', limit: 1000 });
+    return printResult(
+      options,
+      items,
+      items.map(describe).join('\n\n') || 'Nothing waits for a second person.',
+    );
+  }
+  const decision = { id, comment: options.comment };
+  if (command.name() === 'reject') {
+    const rejected = await call(options, 'rejectGrant', decision);
+    return printResult(options, rejected, describe(rejected));
+  }
+  const request = await call(options, 'countersignGrant', decision);
+  const link =
+    request.invitation_url &&
+    `\n\nPass this one-time link to ${request.subject} yourself:\n\n  ${request.invitation_url}\n`;
+  printResult(options, request, describe(request) + (link ?? ''));
+}

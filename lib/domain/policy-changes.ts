@@ -1,0 +1,53 @@
+export interface PolicyRules {
+  unapproved_per_hour: number;
+  break_glass: boolean;
+  evidence_days: number;
+  retention_classes: Record<string, { payload_days: number; record_days: number }>;
+}
+
+export interface PolicyChange {
+  text: string;
+  loosens: boolean;
+}
+
+const PERIODS = [
+  ['payload_days', 'payloads'],
+  ['record_days', 'records'],
+] as const;
+
+function retentionChanges(before: PolicyRules, after: PolicyRules): PolicyChange[] {
+  const known = new Map(Object.entries(before.retention_classes));
+  return Object.entries(after.retention_classes).flatMap(([name, days]) =>
+    PERIODS.flatMap(([period, kept]) => {
+      const was = known.get(name)?.[period];
+      if (was === days[period]) return [];
+      // A source can be moved to a new class, so one that undercuts every other is a shorter retention too.
+      const floor = was ?? Math.min(...[...known.values()].map((other) => other[period]));
+      const text =
+        was === undefined
+          ? `A new class, ${name}, keeps ${kept} for ${days[period]} days.`
+          : `The class ${name} keeps ${kept} for ${days[period]} days, not ${was}.`;
+      return { text, loosens: days[period] < floor };
+    }),
+  );
+}
+
+/** Every difference between two policies, in words. */
+export function policyChanges(before: PolicyRules, after: PolicyRules): PolicyChange[] {
+  const { unapproved_per_hour: allowance, break_glass, evidence_days } = after;
+  return [
+    allowance !== before.unapproved_per_hour && {
+      text: `The hourly allowance is ${allowance}, not ${before.unapproved_per_hour}.`,
+      loosens: allowance > before.unapproved_per_hour,
+    },
+    break_glass !== before.break_glass && {
+      text: `Break-glass is ${break_glass ? 'allowed' : 'off'}.`,
+      loosens: break_glass,
+    },
+    evidence_days !== before.evidence_days && {
+      text: `Evidence is kept for ${evidence_days} days, not ${before.evidence_days}.`,
+      loosens: evidence_days < before.evidence_days,
+    },
+    ...retentionChanges(before, after),
+  ].filter((change) => change !== false);
+}
