@@ -13,12 +13,14 @@ import { packageRoot } from '@/lib/server/platform/package-root';
 import type { Figure } from '../figure';
 import type { Round } from '../round';
 import { seedHistory } from '../seed';
+import { sum } from '../statistics';
 import type { Server } from '../systems/reprise';
 import { urlOf } from '../systems/system';
-import { peakMemoryBytes } from '../systems/usage';
+import { cpuMs, peakMemoryBytes } from '../systems/usage';
 import { plain } from '../systems/wirings';
 
 const MB = 1e6;
+const IDLE = { cpuMs: 500, overMs: 5000 };
 const TIME = { unit: 's', target: { max: 60 } };
 const MEMORY = { unit: 'MB', target: { max: 300 }, worst: true } as const;
 
@@ -63,7 +65,14 @@ async function recoverSeeded(reprise: Server, count: number): Promise<string> {
   } finally {
     await client.end();
   }
+  await untilIdle(reprise);
   return incident;
+}
+
+/** Background jobs follow the seeded history all at once, which they would have done as it was made. */
+async function untilIdle({ processes }: Server): Promise<void> {
+  const used = (): number => sum(Object.values(processes).map(cpuMs));
+  for (let before = -Infinity; used() - before > IDLE.cpuMs; await sleep(IDLE.overMs)) before = used();
 }
 
 /** Gives the seconds that `work` took, calling `watch` all the while. */

@@ -60,6 +60,10 @@ export function rolesIn(details: Details, list: 'granted' | 'removed'): string[]
   return Array.isArray(roles) ? roles.map(String) : [];
 }
 
+export function countersignerOf({ countersigned_by }: Details): string | null {
+  return typeof countersigned_by === 'string' ? countersigned_by : null;
+}
+
 function roleChanges({ target, details }: Happening): string {
   const [granted, removed] = [rolesIn(details, 'granted'), rolesIn(details, 'removed')];
   return [
@@ -70,8 +74,7 @@ function roleChanges({ target, details }: Happening): string {
     .join('. ');
 }
 
-/** An audit entry in words, for an incident's timeline and its report. */
-export function summarize(entry: Happening): string {
+function deed(entry: Happening): string {
   const { action, decision, target, details } = entry;
   const name = action.replace(/[._]/g, ' ');
   if (decision === 'denied') return `Refused (${String(details.code).replaceAll('_', ' ')}): ${name}`;
@@ -79,4 +82,10 @@ export function summarize(entry: Happening): string {
   if (known) return typeof known === 'string' ? known : known(details);
   const member = action.startsWith('member.') ? `: ${target ?? ''}` : '';
   return roleChanges(entry) || name.charAt(0).toUpperCase() + name.slice(1) + member;
+}
+
+/** An audit entry in words, for an incident's timeline and its report. */
+export function summarize(entry: Happening): string {
+  const second = countersignerOf(entry.details);
+  return deed(entry) + (second ? `, countersigned by ${second}` : '');
 }

@@ -2,6 +2,7 @@ import { createSecretKey, randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { FILES, idsFile } from '@/lib/domain/evidence/layout';
 import { encrypt } from '@/lib/server/platform/cipher';
+import { RETENTION_JOBS } from '@/lib/server/retention/jobs';
 import { withOutcome } from '@/test/support/consumer';
 import { startTestReprise } from '@/test/support/reprise';
 import {
@@ -135,6 +136,7 @@ test('hostile text stays text in the report and the spreadsheets', async () => {
 
 test('every way in which a recovery can stand gives a bundle that verifies', async () => {
   const { reprise, api, consumer, endpoint } = await afterOutage(8, { replay_policy: 'rebuild_safe' });
+  await api.updatePolicy({ break_glass: true });
   const pem = await (await api.getPublicKey({})).text();
   const approver = await reprise.as('approver');
   async function verified() {
@@ -162,7 +164,6 @@ test('every way in which a recovery can stand gives a bundle that verifies', asy
 
   await untilCounts(api, { pending: 0 });
   consumer.reply = withOutcome('rejected', 'schema');
-  await api.updatePolicy({ break_glass: true });
   const [one] = (await allDeliveries(api)).slice(-1);
   await api.retryDelivery({ id: one!.id, ...WHY });
   await expect.poll(async () => (await api.listDeadLetters({})).items).toHaveLength(1);
@@ -270,6 +271,43 @@ test('a period holds the runs, policy changes and role grants in it, and no othe
     auditor.exportPeriodEvidence({ from: '1960-01-01T00:00:00Z', to: '2001-01-01T00:00:00Z' }),
   );
   expect(await problemsOf(empty, pem)).toEqual([]);
+});
+
+test('a grant names its countersigner', async () => {
+  const { reprise, api, pem } = await recoveredIncident(1);
+  const later = await reprise.as('viewer', { email: 'oncall@example.com' });
+  const member = (await api.listMembers({})).items.find(({ email }) => email === later.email)!;
+  const { pending_request } = await api.updateMember({ id: member.id, roles: ['approver'] });
+  await (await reprise.as('admin')).countersignGrant({ id: pending_request!.id });
+  const { id, digest } = await api.createSelection({ ...WHY, filter: {}, max_count: 1 });
+  await (await reprise.as('approver', { email: later.email })).approveSelection({ id, digest });
+
+  const bundle = await bytesOf(api.exportIncidentEvidence({ ticket }));
+  expect(await problemsOf(bundle, pem)).toEqual([]);
+  expect(recordOf(await unzip(bundle)).approvers).toContainEqual(
+    expect.objectContaining({
+      email: later.email,
+      granted_by: api.email,
+      countersigned_by: 'admin@example.com',
+    }),
+  );
+});
+
+test('once retention has deleted a closed incident’s records, what is left still verifies', async () => {
+  const { reprise, api, pem } = await recoveredIncident(2);
+  await api.closeIncident({ ticket });
+  reprise.clock.advance(401 * 24 * HOUR_MS);
+  await expect
+    .poll(async () => {
+      for (const job of Object.keys(RETENTION_JOBS))
+        await reprise.jobs.run(job as keyof typeof RETENTION_JOBS);
+      return reprise.db.selection.count();
+    })
+    .toBe(0);
+
+  const bundle = await bytesOf((await reprise.as('auditor')).exportIncidentEvidence({ ticket }));
+  expect(await problemsOf(bundle, pem)).toEqual([]);
+  expect(textOf(await unzip(bundle), FILES.report)).toContain('1 selection was deleted by retention');
 });
 
 test('a retired key stays available to anyone, and still checks what it signed', async () => {

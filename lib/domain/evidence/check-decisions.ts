@@ -1,4 +1,4 @@
-import { rolesIn } from '@/lib/domain/timeline';
+import { countersignerOf, rolesIn } from '@/lib/domain/timeline';
 import { FILES } from './layout';
 import type { Problems } from './problems';
 import type { EntryRecord, EvidenceRecord, SelectionRecord } from './record';
@@ -54,6 +54,8 @@ export class DecisionCheck {
   private readonly open: Map<string, Claim>;
   private readonly grants: Set<EvidenceRecord['approvers'][number]>;
   private readonly runIds: Set<string | null>;
+  /** Runs that were started and are not in the summary, by their selection. */
+  private readonly leftOut = new Map<unknown, EntryRecord>();
   private isExportOnRecord = false;
 
   constructor(
@@ -70,8 +72,8 @@ export class DecisionCheck {
     if (decision === 'denied') return;
     const key = keyOf(action, target);
     if (this.open.get(key)?.holds(entry)) this.open.delete(key);
-    if (action === 'run.started' && !this.runIds.has(target))
-      this.problems.add(`Audit entry ${seq} starts ${target ?? 'a run'}, which ${FILES.record} leaves out.`);
+    if (action === 'run.started' && !this.runIds.has(target)) this.leftOut.set(details.selection_id, entry);
+    if (action === 'selection.purged') this.leftOut.delete(target);
     if (action === 'evidence.exported' && actor === this.record.exported_by && at === this.record.exported_at)
       this.isExportOnRecord = true;
     if (!rolesIn(details, 'granted').includes('approver')) return;
@@ -80,6 +82,7 @@ export class DecisionCheck {
         grant.audit_seq === seq &&
         grant.email === target &&
         grant.granted_by === actor &&
+        grant.countersigned_by === countersignerOf(details) &&
         grant.granted_at === at
       )
         this.grants.delete(grant);
@@ -96,6 +99,9 @@ export class DecisionCheck {
     ];
     for (const what of unsupported)
       this.problems.add(`${FILES.record} says that ${what}, and no audit entry bears that out.`);
+    // A period's entries may tell of a run that retention has deleted since, which only a later entry says.
+    for (const { seq, target } of 'incident' in this.record.scope ? this.leftOut.values() : [])
+      this.problems.add(`Audit entry ${seq} starts ${target ?? 'a run'}, which ${FILES.record} leaves out.`);
     for (const { run, decided_by, requested_by } of this.record.selections) {
       if (run?.authorization === 'approval' && (!decided_by || decided_by === requested_by))
         this.problems.add(`${run.id} ran on an approval, but no second person gave one.`);

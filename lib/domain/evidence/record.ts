@@ -70,7 +70,13 @@ export const evidenceRecord = z.object({
   selections: z.array(selection),
   /** `audit_seq` is null where the grant's entry concerns more tenants than the bundle does. */
   approvers: z.array(
-    z.object({ email: text, granted_by: maybe, granted_at: maybe, audit_seq: count.nullable() }),
+    z.object({
+      email: text,
+      granted_by: maybe,
+      countersigned_by: maybe,
+      granted_at: maybe,
+      audit_seq: count.nullable(),
+    }),
   ),
   policies: z.array(
     z.object({

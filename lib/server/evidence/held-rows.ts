@@ -4,8 +4,8 @@ import { Refusal } from '@/lib/domain/refusal';
 import type { Sql } from '@/lib/server/platform/database';
 
 const EXPORTS_AT_ONCE = 4;
-/** Few enough that turning them into text does not stall the event loop. */
-const BATCH_ROWS = 1000;
+/** Few enough that turning them into text does not stall the event loop, and that they die young in the heap. */
+const BATCH_ROWS = 250;
 
 // PostgreSQL ends the session of a download that has stopped, which frees its rows and its place.
 const SETTINGS = `SET TIME ZONE 'UTC'; SET jit = off; SET cursor_tuple_fraction = 1; SET work_mem = '32MB';

@@ -2,6 +2,7 @@ import { contentHash } from '@/lib/domain/audit-chain';
 import { BUNDLE_LIMITS } from '@/lib/domain/evidence/layout';
 import type { EntryRecord, EvidenceRecord, SelectionRecord } from '@/lib/domain/evidence/record';
 import { toUuid } from '@/lib/domain/ids';
+import { countersignerOf } from '@/lib/domain/timeline';
 import type { Actor } from '@/lib/server/access/actor';
 import { coversTenants } from '@/lib/server/access/tenancy';
 import { viewsOfItems, withinTenants } from '@/lib/server/incidents/incident-entries';
@@ -103,6 +104,7 @@ export async function readEntries(
     return {
       email,
       granted_by: grant?.actor ?? null,
+      countersigned_by: grant ? countersignerOf(grant.details) : null,
       granted_at: grant?.at ?? null,
       audit_seq: isShown ? grant.seq : null,
     };

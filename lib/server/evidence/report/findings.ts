@@ -11,6 +11,8 @@ export interface ReportInput {
 export const isPayloadView = ({ action, decision }: EntryRecord): boolean =>
   action === 'payload.viewed' && decision === 'allowed';
 
+const times = (count: number): string => (count === 1 ? 'once' : `${figure(count)} times`);
+
 type Finding = [applies: boolean, needsAttention: boolean, text: string];
 
 function authorization(runs: RunRecord[]): Finding[] {
@@ -24,7 +26,7 @@ function authorization(runs: RunRecord[]): Finding[] {
       ? `No approver has yet reviewed ${figure(unreviewed)} of these.`
       : 'An approver reviewed it afterwards.';
   return [
-    [runs.length === 0, false, 'No run was executed, so nothing was sent again.'],
+    [runs.length === 0, false, 'No run is on record.'],
     [
       approved.length > 0,
       false,
@@ -54,6 +56,7 @@ export function findings({ record, entries, seen }: ReportInput): Markup {
   const runs = selections.flatMap(({ run }) => run ?? []);
   const views = entries.filter(isPayloadView);
   const viewers = new Set(views.map(({ actor }) => actor)).size;
+  const purged = entries.filter(({ action }) => action === 'selection.purged').length;
   const refusals = entries.filter(({ decision }) => decision === 'denied').length;
   const stops = entries.filter(
     ({ action, decision }) => /^run\.(paused|held)$/.test(action) && decision === 'allowed',
@@ -64,6 +67,11 @@ export function findings({ record, entries, seen }: ReportInput): Markup {
   );
   const all: Finding[] = [
     ...authorization(runs),
+    [
+      purged > 0,
+      true,
+      `${counted(purged, 'selection was', 'selections were')} deleted by retention. The counts leave that out; the timeline does not.`,
+    ],
     [
       counts.exhausted > 0,
       true,
@@ -89,17 +97,13 @@ export function findings({ record, entries, seen }: ReportInput): Markup {
       false,
       'The consumer reported every selected delivery as applied.',
     ],
-    [
-      stops > 0,
-      false,
-      `Sending was paused or held ${counted(stops, 'time')}. The causes are on the record, below.`,
-    ],
+    [stops > 0, false, `Sending was paused or held ${times(stops)}, for the causes given below.`],
     [refusals > 0, true, `${counted(refusals, 'request was', 'requests were')} refused. See the timeline.`],
     [views.length === 0, false, 'Nobody viewed a payload.'],
     [
       views.length > 0,
       false,
-      `${counted(viewers, 'person', 'people')} viewed payloads, ${counted(views.length, 'time')} in all, giving a reason each time.`,
+      `${counted(viewers, 'person', 'people')} viewed payloads, ${times(views.length)} in all. Each view has its reason on the record.`,
     ],
   ];
   const items = all

@@ -83,9 +83,12 @@ export function authority({ record: { approvers, policies } }: ReportInput): Con
       table({
         columns: { Approver: 46, 'Given the role by': 34, When: 20 },
         rows: approvers,
-        cells: ({ email, granted_by, granted_at }) => [
+        cells: ({ email, granted_by, countersigned_by, granted_at }) => [
           said(email),
-          granted_by ? said(granted_by) : 'No grant is on record',
+          [
+            granted_by ? said(granted_by) : 'No grant is on record',
+            aside(countersigned_by && markup`Countersigned by ${said(countersigned_by)}`),
+          ],
           granted_at && time(granted_at),
         ],
         most: 50,

@@ -148,7 +148,7 @@ function weight({ run, count }: SelectionRecord): number {
 
 export function recoveries(input: ReportInput): Content {
   const { selections } = input.record;
-  if (selections.length === 0) return markup`<p>No selection was made.</p>`;
+  if (selections.length === 0) return markup`<p>No selection is on record.</p>`;
   const main = selections
     .toSorted((a, b) => weight(b) - weight(a))
     .filter((selection, place) => place === 0 || (place < IN_FULL && weight(selection) > 1));

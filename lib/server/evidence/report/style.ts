@@ -37,7 +37,7 @@ svg { display: block; width: 100%; height: 6.5rem; border-bottom: 1px solid #8a8
 table { width: 100%; border-collapse: collapse; table-layout: fixed }
 th { text-align: left; font-weight: 500; font-size: .86rem }
 th, td { padding: .3rem .8rem .3rem 0; vertical-align: top; border-bottom: 1px solid #e6e6e9 }
-table + table { margin-top: 1rem }
+table + table, article + table { margin-top: 1rem }
 @media screen and (max-width: 40rem) {
   .counts { grid-template-columns: 1fr 1fr }
   dl div { grid-template-columns: minmax(0, 1fr) }
