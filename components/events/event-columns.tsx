@@ -10,7 +10,7 @@ export const EVENT_COLUMNS: Column<Event>[] = [
   {
     name: 'Type',
     cell: ({ id, type, unrouted_reason, signature_result }) => (
-      <span className="flex items-center gap-2">
+      <span className="flex items-center gap-x-2 gap-y-0.5 max-sm:flex-wrap max-sm:py-1">
         <RowLink href={`/events/${id}`} className="truncate">
           {type}
         </RowLink>

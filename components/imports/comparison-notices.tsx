@@ -8,7 +8,7 @@ import type { Comparison } from '@/lib/contracts/imports';
 import { shareListed } from '@/lib/domain/comparison';
 
 function Progress({ comparison }: { comparison: Comparison }): ReactNode {
-  const { status, remaining, counts, reached, error, resume_at } = comparison;
+  const { status, remaining, counts, reached, to, error, resume_at } = comparison;
   const isImport = status === 'importing';
   const done = counts.imported + counts.arrived;
   const isListing = !isImport && shareListed(comparison) < 1;
@@ -23,21 +23,17 @@ function Progress({ comparison }: { comparison: Comparison }): ReactNode {
       ) : (
         <Meter value={shareListed(comparison)} of={1} />
       )}
-      <p>
-        {isListing ? (
-          <>
-            It has got back to <Time value={reached} />.
-          </>
-        ) : (
-          `${plural(remaining, 'payload')} still to fetch.`
-        )}
-        {resume_at && (
-          <>
-            {' '}
-            {error} It goes on by itself at <Time value={resume_at} />.
-          </>
-        )}
-      </p>
+      {isListing && reached !== to && (
+        <p>
+          It has got back to <Time value={reached} />.
+        </p>
+      )}
+      {!isListing && <p>{plural(remaining, 'payload')} still to fetch.</p>}
+      {resume_at && (
+        <p>
+          {error ?? 'The provider has asked for a pause.'} It goes on by itself at <Time value={resume_at} />.
+        </p>
+      )}
     </Callout>
   );
 }
