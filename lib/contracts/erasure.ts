@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ERASURE_KINDS, ERASURE_PREFIX } from '@/lib/domain/erasure';
+import { ERASURE_KINDS } from '@/lib/domain/erasure';
 import { count, fieldName, id, instant, paging, reason, tenant } from './fields';
 import { outsideText } from './filter';
 import { estimated } from './retention';
@@ -54,7 +54,7 @@ export const erasureReceipt = z.strictObject({
 export type ErasureReceipt = z.output<typeof erasureReceipt>;
 
 const erasure = z.object({
-  id: id(ERASURE_PREFIX),
+  id: id('era'),
   status: z.enum(['running', 'completed']),
   ...erasureRequest.shape,
   ...erasureTally.shape,
@@ -102,7 +102,7 @@ export const erasureRoutes = {
     path: '/erasures/{id}',
     summary: 'Get an erasure, with its signed receipt once it is complete',
     permission: 'metadata.read',
-    input: z.strictObject({ id: id(ERASURE_PREFIX) }),
+    input: z.strictObject({ id: id('era') }),
     output: erasure,
   }),
 };

@@ -62,13 +62,18 @@ const capacity = z.object({
   record_bytes_per_event: count,
   projection: z
     .array(z.object({ days: z.number(), bytes: count }))
-    .describe("The database's size in so many days. It has levelled off by the last."),
+    .describe(
+      "The database's size in so many days. It has levelled off by the last. Empty with under 1,000 events.",
+    ),
   estimated,
   purge: z.array(purgeProgress),
 });
 export type Capacity = z.input<typeof capacity>;
 
 export const MAX_KEPT_COUNT = 100_000;
+
+/** With fewer, the tables' empty pages outweigh their rows. */
+export const MIN_PROJECTED_EVENTS = 1000;
 
 export const retentionRoutes = {
   previewRetention: route({

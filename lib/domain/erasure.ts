@@ -1,7 +1,3 @@
-import type { IdPrefix } from './ids';
-
-export const ERASURE_PREFIX = 'era' as IdPrefix;
-
 export const ERASURE_KINDS = ['entity_key', 'field', 'tenant'] as const;
 export type ErasureKind = (typeof ERASURE_KINDS)[number];
 

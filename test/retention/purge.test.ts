@@ -113,6 +113,7 @@ test('payloads go with every private byte after 30 days, and everything else aft
 
 test('old rows are purged during ingest and verification, and what is pending or in an unfinished run survives', async () => {
   const { reprise, api, consumer } = await afterOutage(3, { event_types: ['order.paid'] });
+  await api.updatePolicy({ retention_classes: { standard: { payload_days: 1, record_days: 2 } } });
   consumer.reply = 503;
   const run = await execute(api, await approvedSelection(reprise), { canary: 1 });
   await untilRun(api, run, 'paused');
@@ -120,9 +121,8 @@ test('old rows are purged during ingest and verification, and what is pending or
   await api.pauseEndpoint({ id: paused.endpoint.id, reason: 'Maintenance' });
   await publish(api, 4, () => ({ type: 'waiting' }));
   const live = await addEndpoint(reprise, { event_types: ['live'] });
-  await api.updatePolicy({ retention_classes: { standard: { payload_days: 1, record_days: 2 } } });
   reprise.clock.advance(3 * DAY_MS);
-  await seedOld(reprise, live.endpoint, 5000, 5);
+  await seedOld(reprise, live.endpoint, 2100, 5);
 
   const purge = { done: false };
   const purging = reprise.jobs.run('purge-history').finally(() => (purge.done = true));
@@ -136,7 +136,7 @@ test('old rows are purged during ingest and verification, and what is pending or
   await untilCounts(api, { delivered: published, pending: 4, failed: 3 });
   expect(await purgeAfter(reprise, 0)).toMatchObject({ events: published + 7, payloads: published + 7 });
   const emptied = await reprise.db.seal.count({ where: { leaves: new Uint8Array() } });
-  expect(emptied).toBe(6);
+  expect(emptied).toBe(2);
 
   await api.resumeEndpoint({ id: paused.endpoint.id, reason: 'Done' });
   await untilCounts(api, { pending: 0 });
@@ -291,7 +291,12 @@ test('the preview counts what the change then deletes', async () => {
 
 test('capacity is projected from the measured volume, and a large history is estimated from a sample', async () => {
   const { reprise, api, endpoint } = await withEndpoint();
-  expect(await api.getCapacity({})).toMatchObject({ events: 0, events_per_day: 0, free_bytes: null });
+  expect(await api.getCapacity({})).toMatchObject({
+    events: 0,
+    events_per_day: 0,
+    free_bytes: null,
+    projection: [],
+  });
   await seedOld(reprise, endpoint, 25_000, 1);
   const capacity = await api.getCapacity({});
   expect(capacity.estimated).toBe(true);

@@ -39,7 +39,8 @@ export async function run(options: Options): Promise<void> {
     const preview = await api.previewErasure(subject);
     printResult(options, preview, describeTally(preview));
     if (preview.estimated) printNotice('These figures are estimated from a sample.');
-    return printNotice('Nothing was erased. To erase, add --confirm and --reference.');
+    printNotice('Nothing was erased. To erase, add --confirm and --reference.');
+    return;
   }
   if (reference === undefined) throw new Error("--confirm needs --reference, such as the request's ticket.");
   await printReceipt(api, await api.startErasure({ ...subject, reference }), options);

@@ -1,5 +1,4 @@
 import { type ErasureReceipt, erasureTally, type ErasureTally } from '@/lib/contracts/erasure';
-import { ERASURE_PREFIX } from '@/lib/domain/erasure';
 import { toPublicId } from '@/lib/domain/ids';
 import { SYSTEM } from '@/lib/server/access/actor';
 import { audited } from '@/lib/server/audit/audited';
@@ -32,7 +31,7 @@ function receiptOf(
 ): ErasureReceipt {
   return signDocument(keyring, {
     document: 'reprise.erasure-receipt.v1' as const,
-    id: toPublicId(ERASURE_PREFIX, id),
+    id: toPublicId('era', id),
     ...request,
     ...tally,
     completed_at: now.toISOString(),
@@ -103,7 +102,7 @@ export async function advanceErasures(platform: Platform, stopping: AbortSignal)
     if (stopping.aborted) return;
     await advanceErasure(platform, id, AbortSignal.timeout(TURN_MS)).catch((err: unknown) =>
       platform.log.error(
-        { err, erasure_id: toPublicId(ERASURE_PREFIX, id) },
+        { err, erasure_id: toPublicId('era', id) },
         'An erasure could not go on; it is tried again',
       ),
     );

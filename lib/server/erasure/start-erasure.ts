@@ -1,4 +1,4 @@
-import { ERASURE_PREFIX, withoutValue } from '@/lib/domain/erasure';
+import { withoutValue } from '@/lib/domain/erasure';
 import { newId, toPublicId } from '@/lib/domain/ids';
 import type { UseCase } from '@/lib/server/access/use-case';
 import { advanceErasure } from './advance-erasure';
@@ -33,7 +33,7 @@ export const startErasure: UseCase<'startErasure'> = async (context, { reference
       },
     });
     record({
-      target: toPublicId(ERASURE_PREFIX, id),
+      target: toPublicId('era', id),
       tenants: [tenant],
       reason: order.reference,
       details: { by, field, value_hash },

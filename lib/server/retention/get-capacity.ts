@@ -1,4 +1,5 @@
 import { statfs } from 'node:fs/promises';
+import { MIN_PROJECTED_EVENTS } from '@/lib/contracts/retention';
 import { DAY_MS, daysBefore, projectedHistoryBytes } from '@/lib/domain/retention';
 import { requireAllTenants } from '@/lib/server/access/tenancy';
 import type { UseCase } from '@/lib/server/access/use-case';
@@ -99,7 +100,8 @@ export const getCapacity: UseCase<'getCapacity'> = async ({ db, actor, config, n
     })),
     events: total('events'),
     events_per_day: classes.reduce((sum, { events_per_day }) => sum + events_per_day, 0),
-    ...{ measured_days, projection, ...sizes },
+    ...{ measured_days, ...sizes },
+    projection: total('events') < MIN_PROJECTED_EVENTS ? [] : projection,
     estimated: sample.estimated,
     purge: await purgeProgress(db, policy, now),
   };

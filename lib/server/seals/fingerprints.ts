@@ -49,11 +49,11 @@ const OFFSET = { attemptNo: 16, facts: 20, seq: 24, hashes: 32 };
 
 export const tableSql = (table: SealedTable): Sql => Prisma.raw(table);
 
-/** A subquery for the rows `r` that match, packed into one value: sending them one by one would cost far more. */
+/** A subquery for the rows `r` that match, packed into one text: Prisma takes far longer over rows, or over bytes. */
 export function packedRecords(table: SealedTable, where: Sql, purpose: keyof typeof FACTS = 'sealing'): Sql {
   const hashes = PARTS[table].map((part) => sql`substring(sha256(record_send(ROW(${part}))) FOR 16)`);
   return sql`(
-    SELECT string_agg(${IDENTITY[table]} || int4send(${FACTS[purpose][table]}) || int8send(r.seq) || ${joinSql(hashes, ' || ')}, '')
+    SELECT encode(string_agg(${IDENTITY[table]} || int4send(${FACTS[purpose][table]}) || int8send(r.seq) || ${joinSql(hashes, ' || ')}, ''), 'base64')
     FROM ${tableSql(table)} r WHERE ${where}
   )`;
 }
@@ -68,13 +68,9 @@ function keyed(keyring: Keyring, blocks: Buffer): Buffer {
   return createCipheriv('aes-256-ecb', key, null).setAutoPadding(false).update(blocks);
 }
 
-export function unpackRecords(
-  keyring: Keyring,
-  table: SealedTable,
-  packed: Uint8Array | null,
-): HistoryRecord[] {
+export function unpackRecords(keyring: Keyring, table: SealedTable, packed: string | null): HistoryRecord[] {
   if (!packed) return [];
-  const plain = Buffer.from(packed.buffer, packed.byteOffset, packed.length);
+  const plain = Buffer.from(packed, 'base64');
   const hashes = keyed(keyring, plain);
   const lengths = Object.values(LEAF_PARTS[table]);
   const records: HistoryRecord[] = [];
@@ -101,7 +97,7 @@ export async function readRecords(
   ...[table, ...query]: Parameters<typeof packedRecords>
 ): Promise<HistoryRecord[]> {
   const [row] = await db.$queryRaw<
-    { packed: Uint8Array | null }[]
+    { packed: string | null }[]
   >`SELECT ${packedRecords(table, ...query)} AS packed`;
   return unpackRecords(keyring, table, row?.packed ?? null);
 }

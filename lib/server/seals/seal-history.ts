@@ -1,6 +1,7 @@
 import { GENESIS_HASH } from '@/lib/domain/audit-chain';
 import {
   BLOCK_SIZE,
+  blockOf,
   chainDigest,
   FACT,
   LEAF_BYTES,
@@ -12,61 +13,78 @@ import {
 import { chainHead } from '@/lib/server/audit/verify-chain';
 import { type Queries, sql, transaction } from '@/lib/server/platform/database';
 import type { Seal } from '@/lib/server/platform/generated/client';
+import type { Keyring } from '@/lib/server/platform/keyring';
 import type { Platform } from '@/lib/server/platform/platform';
 import { settledSeq } from '@/lib/server/platform/settled-seq';
-import { readRecords } from './fingerprints';
+import { type HistoryRecord, readRecords } from './fingerprints';
 import { isAuthentic, lastDrawn, lockSeals, newestSeal, signSeal, throughOf } from './seal-rows';
 import { signatureCheck } from './signed-document';
 
 type Start = Pick<Seal, 'block' | 'filled' | 'previous' | 'leaves' | 'marks'>;
 
+/** Enough for a second or two at full speed, so that a run is one transaction. */
+const BLOCKS_AT_ONCE = 8;
+
 const EMPTY = { filled: 0, leaves: new Uint8Array(), marks: new Uint8Array() };
 
+const following = ({ block, digest }: Seal): Start => ({ ...EMPTY, block: block + 1, previous: digest });
+
 /** The newest seal while it has room. One that was tampered with is left as it is, for `audit verify` to name. */
-async function sealToExtend({ keyring }: Platform, tx: Queries, table_name: SealedTable): Promise<Start> {
+async function sealToExtend(keyring: Keyring, tx: Queries, table_name: SealedTable): Promise<Start> {
   const newest = await tx.seal.findFirst({ where: { table_name }, orderBy: { block: 'desc' } });
   if (!newest) return { ...EMPTY, block: 0, previous: GENESIS_HASH };
   const isOpen = newest.filled < BLOCK_SIZE && isAuthentic(newest, signatureCheck(keyring));
-  return isOpen ? newest : { ...EMPTY, block: newest.block + 1, previous: newest.digest };
+  return isOpen ? newest : following(newest);
 }
 
-/** Seals up to `settled` or the end of one block, and gives the number that it reached. */
+/** `start` with these records added, which have its next numbers up to `through`. */
+function withRecords(
+  table: SealedTable,
+  start: Start,
+  records: HistoryRecord[],
+  through: number,
+): Start & Pick<Seal, 'digest'> {
+  const { block, previous } = start;
+  const filled = Math.min(through - block * BLOCK_SIZE, BLOCK_SIZE);
+  const leaves = Buffer.concat([start.leaves], filled * LEAF_BYTES[table]);
+  const marks = Buffer.concat([start.marks], filled);
+  for (const { seq, leaf, facts } of records) {
+    if (blockOf(seq) !== block) continue;
+    leaves.set(leaf, slotOf(seq) * leaf.length);
+    marks[slotOf(seq)] = MARK.stored | (facts & FACT.refused ? MARK.refused : 0);
+  }
+  return { block, filled, leaves, marks, previous, digest: chainDigest(previous, leaves) };
+}
+
+/** Seals towards `settled`, and gives the number that it reached. */
 async function extend(
-  platform: Platform,
+  { keyring, clock }: Platform,
   tx: Queries,
   table_name: SealedTable,
   settled: number,
 ): Promise<number> {
-  const { keyring, clock } = platform;
   await lockSeals(tx);
-  const start = await sealToExtend(platform, tx, table_name);
-  const { block, previous } = start;
-  const after = throughOf(start);
+  const first = await sealToExtend(keyring, tx, table_name);
+  const after = throughOf(first);
   if (after >= settled) return after;
 
-  const filled = Math.min(settled - block * BLOCK_SIZE, BLOCK_SIZE);
-  const through = throughOf({ block, filled });
-  const leaves = Buffer.concat([start.leaves], filled * LEAF_BYTES[table_name]);
-  const marks = Buffer.concat([start.marks], filled);
-  const added = sql`r.seq > ${after}::bigint AND r.seq <= ${through}::bigint`;
-  for (const { seq, leaf, facts } of await readRecords(keyring, tx, table_name, added)) {
-    leaves.set(leaf, slotOf(seq) * leaf.length);
-    marks[slotOf(seq)] = MARK.stored | (facts & FACT.refused ? MARK.refused : 0);
-  }
+  const through = Math.min(settled, (first.block + BLOCKS_AT_ONCE) * BLOCK_SIZE);
+  const records = await readRecords(
+    keyring,
+    tx,
+    table_name,
+    sql`r.seq > ${after}::bigint AND r.seq <= ${through}::bigint`,
+  );
   const audit = await chainHead(tx);
-  const seal = signSeal(keyring, {
-    ...{ table_name, block, filled, leaves, marks, previous },
-    digest: chainDigest(previous, leaves),
-    audit_seq: audit.seq,
-    audit_hash: audit.hash,
-    sealed_at: clock.now(),
-  });
-  await tx.seal.upsert({
-    where: { table_name_block: { table_name, block } },
-    create: seal,
-    update: seal,
-    select: { block: true },
-  });
+  const shared = { table_name, audit_seq: audit.seq, audit_hash: audit.hash, sealed_at: clock.now() };
+  const seals: Seal[] = [];
+  for (let start = first; throughOf(start) < through;) {
+    const seal = signSeal(keyring, { ...withRecords(table_name, start, records, through), ...shared });
+    seals.push(seal);
+    start = following(seal);
+  }
+  await tx.seal.deleteMany({ where: { table_name, block: first.block } });
+  await tx.seal.createMany({ data: seals });
   return through;
 }
 

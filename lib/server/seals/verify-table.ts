@@ -20,7 +20,7 @@ interface Block {
   records: HistoryRecord[];
 }
 
-type Row = (Seal | { block: null }) & Pick<Block, 'audit_hash_now'> & { packed: Uint8Array | null };
+type Row = (Seal | { block: null }) & Pick<Block, 'audit_hash_now'> & { packed: string | null };
 
 /** One statement, and so one snapshot: a purge commits its deletions together with their marks. */
 async function readBlock({ db, keyring }: Verifying, table: SealedTable, block: number): Promise<Block> {

@@ -1,0 +1,6 @@
+import type { ErasureKind } from '@/lib/domain/erasure';
+
+export function describeSubject({ by, field }: { by: ErasureKind; field?: string | null }): string {
+  if (by === 'field') return `The field ${field ?? ''}`;
+  return by === 'tenant' ? 'The whole tenant' : 'An entity key';
+}

@@ -1,0 +1,70 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Callout } from '@/components/ui/callout';
+import { plural } from '@/components/ui/format';
+import { useApi } from '@/lib/client/hooks';
+import { policy, type Policy, retentionClasses } from '@/lib/contracts/policy';
+import { classesInQuery, type RetentionEffect } from '@/lib/contracts/retention';
+import { formatSize } from './format-size';
+
+interface Props {
+  /** Those that the form changes. The others stay as they are. */
+  classes?: Policy['retention_classes'];
+  evidenceDays?: number;
+}
+
+function Effect({
+  payloads,
+  payload_bytes,
+  records,
+  kept,
+  incidents,
+  estimated,
+}: RetentionEffect): ReactNode {
+  const about = estimated ? 'about ' : '';
+  const losses = [
+    payloads > 0 && `${about}${plural(payloads, 'payload')} (${formatSize(payload_bytes)})`,
+    records > 0 && `the records of ${about}${plural(records, 'event')}`,
+    incidents > 0 && `the evidence of ${plural(incidents, 'closed incident')}`,
+  ].filter((loss) => loss !== false);
+  const stillKept =
+    kept > 0 && ` Kept past their time, as unfinished or for an incident: ${about}${plural(kept, 'event')}.`;
+  if (losses.length === 0) {
+    return (
+      <Callout>
+        {estimated
+          ? 'A sample of the history has nothing that this would delete now.'
+          : 'This deletes nothing now.'}
+        {stillKept}
+      </Callout>
+    );
+  }
+  return (
+    <Callout tone="danger" title={`This deletes ${new Intl.ListFormat('en').format(losses)}`}>
+      The purge begins within a minute of saving, and cannot be undone.{stillKept}
+    </Callout>
+  );
+}
+
+/** What saving these times would delete. It asks nothing while the form holds times that would be refused. */
+export function RetentionPreview({ classes = {}, evidenceDays }: Props): ReactNode {
+  const isValid =
+    retentionClasses.safeParse(classes).success &&
+    policy.shape.evidence_days.optional().safeParse(evidenceDays).success;
+  const named = classesInQuery(classes);
+  const input = { classes: named.length > 0 ? named : undefined, evidence_days: evidenceDays };
+  const { data, error } = useApi('previewRetention', input, { enabled: isValid });
+  const waiting = isValid
+    ? 'Counting what this would delete…'
+    : 'Fill in the times to see what this would delete.';
+  return (
+    <div role="status">
+      {data ? (
+        <Effect {...data} />
+      ) : (
+        <Callout tone={error ? 'warn' : 'neutral'}>{error?.message ?? waiting}</Callout>
+      )}
+    </div>
+  );
+}
