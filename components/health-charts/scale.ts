@@ -1,9 +1,11 @@
 export const HEIGHT = 100;
 
-/** The least of 2, 4, 6, 8, 10, 20, … that `value` fits under, so that the middle line is a whole number too. */
+const ROUND_TOPS = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10];
+
+/** A round number that `value` fits under. It is even, so that the middle line is a whole number too. */
 export function roundTop(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
-  return Math.max(1, Math.ceil(value / unit / 2)) * 2 * unit;
+  return ROUND_TOPS.map((top) => top * unit).find((top) => top >= value && top % 2 === 0) ?? 10 * unit;
 }
 
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });

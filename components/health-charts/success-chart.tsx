@@ -30,13 +30,13 @@ export function SuccessChart({ health: { steps, step_seconds, total } }: { healt
         empty={attempts === 0 && 'No attempts'}
         read={(step) => [
           { label: 'Success rate', value: successRate(step) },
-          { label: 'Succeeded', value: formatCount(step.succeeded), swatch: 'bg-control/45' },
+          { label: 'Succeeded', value: formatCount(step.succeeded), swatch: 'bg-line-strong' },
           { label: 'Failed', value: formatCount(step.failed), swatch: 'bg-danger-solid' },
         ]}
       >
         <StackedBars
           series={[
-            { className: 'fill-control/45', values: shares('succeeded') },
+            { className: 'fill-line-strong', values: shares('succeeded') },
             { className: 'fill-danger-solid', values: shares('failed') },
           ]}
         />

@@ -95,7 +95,7 @@ export function TimeChart<Step extends { at: string }>({
   }
 
   return (
-    <div className="pt-2 pb-6 pl-11 text-xs">
+    <div className="pt-2 pb-6 pl-12 text-xs">
       <div className={clsx('relative', className)}>
         <svg
           role="img"

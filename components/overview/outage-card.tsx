@@ -44,7 +44,8 @@ function Count({ outage, status }: { outage: Outage; status: keyof Outage['count
   );
 }
 
-function Endpoints({ outage: { endpoints, endpoint_count } }: { outage: Outage }): ReactNode {
+function Endpoints({ outage }: { outage: Outage }): ReactNode {
+  const { endpoints, endpoint_count } = outage;
   const more = endpoint_count - SHOWN_ENDPOINTS;
   return (
     <ul className="flex flex-wrap items-center gap-1.5 text-xs">
@@ -55,11 +56,9 @@ function Endpoints({ outage: { endpoints, endpoint_count } }: { outage: Outage }
             className="flex h-6 max-w-56 items-center gap-1.5 rounded-md border px-2 hover:bg-subtle"
           >
             <span className="truncate font-medium">{name}</span>
-            {status === 'ongoing' ? (
-              disabled && <span className="text-danger">disabled</span>
-            ) : (
-              <span className="text-muted">well</span>
-            )}
+            {status === 'ongoing'
+              ? disabled && <span className="text-danger">disabled</span>
+              : outage.status === 'ongoing' && <span className="text-muted">answering</span>}
           </Link>
         </li>
       ))}
@@ -95,6 +94,7 @@ export function OutageCard({ outage }: { outage: Outage }): ReactNode {
             </div>
             {diagnosis && (
               <p className="max-w-prose text-pretty text-muted">
+                {status !== 'ongoing' && 'Diagnosis at the time: '}
                 <span className="font-medium text-ink">{diagnosis.title}.</span>{' '}
                 {status === 'ongoing' && diagnosis.explanation}
               </p>
@@ -111,10 +111,10 @@ export function OutageCard({ outage }: { outage: Outage }): ReactNode {
             <Figure term="Pending">
               <Count outage={outage} status="pending" />
             </Figure>
-            <Figure term="First seen">
+            <Figure term="First failure">
               <Time value={first_failure_at} />
             </Figure>
-            <Figure term="Last seen">
+            <Figure term="Last failure">
               <Time value={outage.last_failure_at} relative />
             </Figure>
             {ended_at && (

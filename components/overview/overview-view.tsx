@@ -12,7 +12,7 @@ import { OpenOutages, PastOutages } from './outages';
 import { Queue } from './queue';
 import { RunningRecoveries } from './running-recoveries';
 import { Traffic } from './traffic';
-import { Troubles, Verdict } from './troubles';
+import { Verdict, Warnings } from './troubles';
 import { WaitingList } from './waiting-list';
 
 function Dashboard({ overview }: { overview: Overview }): ReactNode {
@@ -32,14 +32,14 @@ function Dashboard({ overview }: { overview: Overview }): ReactNode {
       <div className="flex flex-col gap-7 xl:grid xl:grid-cols-[minmax(0,1fr)_18rem] xl:items-start">
         <div className="flex-col gap-7 max-xl:contents xl:flex">
           <OpenOutages pages={outages} />
-          <Troubles overview={overview} />
           <div className="space-y-7 max-xl:order-last">
             <Traffic traffic={overview.traffic} />
             <PastOutages pages={outages} />
           </div>
         </div>
-        <div className="grid gap-7 md:max-xl:grid-cols-3 md:max-xl:gap-4">
+        <div className="grid grid-cols-1 gap-x-4 gap-y-7 md:max-xl:grid-cols-2">
           <WaitingList waiting={overview.waiting} />
+          <Warnings overview={overview} />
           <RunningRecoveries />
           <Queue queue={overview.queue} />
         </div>

@@ -9,7 +9,7 @@ export function SideList({
   children,
 }: {
   title: string;
-  empty: ReactNode;
+  empty?: ReactNode;
   children: ReactNode[];
 }): ReactNode {
   return (

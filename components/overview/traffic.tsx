@@ -12,12 +12,16 @@ import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/page';
 import type { Overview } from '@/lib/contracts/overview';
 
-/** From the bottom of a bar up. Success is quiet. */
+/** From the bottom of a bar up. Success is quiet, and the warning colour, made for text, is lightened. */
 const STATES = [
-  { status: 'delivered', fill: 'fill-control/45', swatch: 'bg-control/45' },
-  { status: 'pending', fill: 'fill-accent', swatch: 'bg-accent' },
+  { status: 'delivered', fill: 'fill-line-strong', swatch: 'bg-line-strong' },
+  { status: 'pending', fill: 'fill-accent-solid/60', swatch: 'bg-accent-solid/60' },
   { status: 'failed', fill: 'fill-danger-solid', swatch: 'bg-danger-solid' },
-  { status: 'dropped', fill: 'fill-warn', swatch: 'bg-warn' },
+  {
+    status: 'dropped',
+    fill: 'fill-[oklch(from_var(--color-warn)_0.78_0.14_h)]',
+    swatch: 'bg-[oklch(from_var(--color-warn)_0.78_0.14_h)]',
+  },
 ] as const;
 
 export function Traffic({ traffic: { steps, step_seconds } }: Pick<Overview, 'traffic'>): ReactNode {
@@ -69,9 +73,7 @@ export function Traffic({ traffic: { steps, step_seconds } }: Pick<Overview, 'tr
           </TimeChart>
         </div>
       </div>
-      <p className="text-xs text-muted">
-        Deliveries received in {window}, by their state now. Times are UTC.
-      </p>
+      <p className="text-xs text-muted">By time received (UTC) and state now.</p>
     </Section>
   );
 }

@@ -4,13 +4,12 @@ import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNow } from '@/components/data/clock';
 import { deliveries } from '@/components/selections/recovery-words';
-import { ButtonLink } from '@/components/ui/button';
-import { Callout } from '@/components/ui/callout';
-import { formatDuration, plural } from '@/components/ui/format';
+import { formatCount, plural } from '@/components/ui/format';
 import { Time } from '@/components/ui/time';
 import type { Outage, Overview } from '@/lib/contracts/overview';
 import { OLD_BACKLOG_MS } from '@/lib/domain/alerts';
 import { missedIn } from './outage-words';
+import { SideList, SideRow } from './side-list';
 
 const SHOWN_SOURCES = 3;
 
@@ -58,43 +57,35 @@ export function Verdict({ overview, outages }: { overview: Overview; outages: Ou
   );
 }
 
-/** What is wrong and is no outage. */
-export function Troubles({ overview }: { overview: Overview }): ReactNode {
-  const backlog = useOldBacklog(overview);
-  const now = useNow();
-  const sources = overview.refusing_sources;
-  if (!backlog && sources.length === 0) return null;
+function Warning({ href, title, children }: { href: string; title: string; children: ReactNode }): ReactNode {
   return (
-    <div className="space-y-3">
-      {backlog && (
-        <Callout
-          tone="warn"
-          title={`The backlog of ${backlog.name} is growing old`}
-          action={
-            <ButtonLink size="sm" href={`/endpoints/${backlog.id}`}>
-              Open the endpoint
-            </ButtonLink>
-          }
-        >
-          A delivery has been due for {formatDuration(now - Date.parse(backlog.due_at))}. The endpoint is
-          paused, unverified or too slow.
-        </Callout>
-      )}
-      {sources.slice(0, SHOWN_SOURCES).map(({ id, name, held, last_at }) => (
-        <Callout
-          key={id}
-          tone="warn"
-          title={`${name} is refusing signatures`}
-          action={
-            <ButtonLink size="sm" href={`/sources/${id}`}>
-              Open the source
-            </ButtonLink>
-          }
-        >
-          {plural(held, 'request is', 'requests are')} in quarantine. The last came{' '}
-          <Time value={last_at} relative />.
-        </Callout>
-      ))}
-    </div>
+    <SideRow href={href} icon={<TriangleAlert className="text-warn!" />}>
+      <span className="block font-medium wrap-anywhere">{title}</span>
+      <span className="block text-xs text-muted">{children}</span>
+    </SideRow>
   );
+}
+
+/** What is wrong and is no outage. */
+export function Warnings({ overview }: { overview: Overview }): ReactNode {
+  const backlog = useOldBacklog(overview);
+  const sources = overview.refusing_sources;
+  const rows = [
+    backlog && (
+      <Warning key="backlog" href={`/endpoints/${backlog.id}`} title={`${backlog.name} has an old backlog`}>
+        A delivery came due <Time value={backlog.due_at} relative />
+      </Warning>
+    ),
+    ...sources.slice(0, SHOWN_SOURCES).map(({ id, name, held, last_at }) => (
+      <Warning key={id} href={`/sources/${id}`} title={`${name} is refusing signatures`}>
+        {formatCount(held)} held, the last <Time value={last_at} relative />
+      </Warning>
+    )),
+    sources.length > SHOWN_SOURCES && (
+      <SideRow key="more" href="/sources">
+        And {plural(sources.length - SHOWN_SOURCES, 'more source')}
+      </SideRow>
+    ),
+  ].filter(Boolean);
+  return rows.length > 0 && <SideList title="Warnings">{rows}</SideList>;
 }

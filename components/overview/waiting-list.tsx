@@ -8,6 +8,7 @@ import {
   MailX,
   Play,
   ShieldAlert,
+  Signature,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMe } from '@/components/data/member';
@@ -38,6 +39,7 @@ const LOOKS: Record<Waiting['kind'], Look> = {
     'runs with a change to accept',
     (id) => `/runs/${id}`,
   ],
+  countersign: [Signature, 'change to countersign', 'changes to countersign', () => '/settings'],
   execute: [Play, 'approved selection to run', 'approved selections to run', (id) => `/selections/${id}`],
   quarantine: [
     Archive,

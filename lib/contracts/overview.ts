@@ -39,6 +39,7 @@ export const WAITING_KINDS = [
   'approve',
   'review',
   'accept_change',
+  'countersign',
   'execute',
   'quarantine',
   'dead_letters',
@@ -50,9 +51,7 @@ const waiting = z.object({
   kind: z.enum(WAITING_KINDS),
   count: count.describe(`At most ${WAITING_CAP}.`),
   since: instant,
-  oldest_id: z
-    .string()
-    .describe('The selection, run, quarantine entry or dead letter that has waited longest.'),
+  oldest_id: z.string().describe('The id of the one that has waited longest.'),
 });
 export type Waiting = z.input<typeof waiting>;
 

@@ -138,5 +138,5 @@ test('deleting an endpoint ends its outage', async () => {
   const { reprise, api, endpoint } = await afterOutage(5);
   await outages(reprise);
   await api.deleteEndpoint({ id: endpoint.id });
-  expect(await outages(reprise)).toMatchObject([{ status: 'over' }]);
+  expect(await outages(reprise)).toMatchObject([{ status: 'over', counts: { failed: 0 } }]);
 });

@@ -50,6 +50,13 @@ test('what waits for a member follows their roles and tenants', async () => {
   expect(await waiting(approver)).toEqual({ review: 1 });
 });
 
+test('a grant waits for the second person, and not for the admin who asked', async () => {
+  const { reprise, api } = await withEndpoint();
+  const approver = await reprise.as('approver');
+  await api.inviteMember({ email: 'reader@example.com', roles: ['payload_reader'] });
+  expect([await waiting(approver), await waiting(api)]).toEqual([{ countersign: 1 }, {}]);
+});
+
 test('the queue’s age is that of what is due, not of what waits for its next rung', async () => {
   const { reprise, api, endpoint } = await withEndpoint({ retry_schedule: [3600] }, 500);
   expect(await api.getOverview({})).toMatchObject({ has_deliveries: false });

@@ -46,11 +46,15 @@ export async function bucketAttempts(tx: Queries, { after, upTo }: SeqRange, now
         )`;
 }
 
-/** Rows of `(endpoint_id, pending)`. Only the counts that have something pending are summed. */
+const OLDEST_PENDING_DAY = sql`(
+  SELECT date_bin('1 day', received_at, 'epoch') FROM deliveries WHERE id = (SELECT delivery_id FROM queue ORDER BY 1 LIMIT 1)
+)`;
+
+/** Rows of `(endpoint_id, pending)`. It sums only the days that can have something pending. */
 export const BACKLOGS = sql`
   SELECT endpoint_id, sum(pending)::int AS pending FROM (
-    SELECT endpoint_id, pending FROM delivery_counts WHERE grain_seconds = 86400 AND pending <> 0
-    UNION ALL SELECT endpoint_id, pending FROM delivery_count_changes
+    SELECT endpoint_id, pending FROM delivery_counts WHERE grain_seconds = 86400 AND bucket >= ${OLDEST_PENDING_DAY}
+    UNION ALL SELECT endpoint_id, pending FROM delivery_count_changes WHERE bucket >= ${OLDEST_PENDING_DAY}
   ) counted
   GROUP BY 1 HAVING sum(pending) > 0`;
 

@@ -12,9 +12,15 @@ export type OutageView = OutputOf<'listOutages'>['items'][number];
 
 const NAMED_ENDPOINTS = 20;
 
-async function countsOf(db: Queries, filter: ParsedFilter): Promise<StatusCounts> {
+/** Nothing can be sent to a deleted endpoint, so what it missed is not counted as left to do. */
+async function countsOf(db: Queries, endpointIds: string[], window: ParsedFilter): Promise<StatusCounts> {
+  const deleted = await db.endpoint.findMany({
+    where: { id: { in: endpointIds }, deleted_at: { not: null } },
+    select: { id: true },
+  });
+  const endpoint_id = endpointIds.filter((id) => !deleted.some((gone) => gone.id === id));
   // It names only endpoints whose spells the caller may see, which is all the scope that it needs.
-  const rows = rolledUpRows(filter as ScopedFilter);
+  const rows = rolledUpRows({ ...window, endpoint_id } as ScopedFilter);
   const [counts = NO_DELIVERIES] = await db.$queryRaw<StatusCounts[]>`SELECT ${SUMS} FROM (${rows}) counted`;
   return counts;
 }
@@ -58,7 +64,7 @@ export async function outageView(db: Queries, spells: Spells<SpellRow>, now: Dat
       .filter((spell) => statusOf([spell], now) === 'ongoing')
       .map((spell) => spell.endpoint_id),
     endpoints: await namedEndpoints(db, spells, now),
-    counts: await countsOf(db, { endpoint_id, ...window }),
+    counts: await countsOf(db, endpoint_id, window),
     filter: { endpoint_id, status: ['failed', 'dropped'], from: window.from, to: window.to ?? now },
   };
 }

@@ -1,6 +1,5 @@
 import { WAITING_CAP, WAITING_KINDS } from '@/lib/contracts/overview';
 import type { IdPrefix } from '@/lib/domain/ids';
-import type { Permission } from '@/lib/domain/roles';
 import { may } from '@/lib/server/access/actor';
 import { tenantCondition } from '@/lib/server/access/tenancy';
 import type { Context, OutputOf } from '@/lib/server/access/use-case';
@@ -9,10 +8,11 @@ import { joinSql, type Sql, sql } from '@/lib/server/platform/database';
 type Waiting = OutputOf<'getOverview'>['waiting'][number];
 
 /** `rows` gives `(id, since)` for each thing that the member could decide now. */
-type Pile = readonly [permission: Permission, prefix: IdPrefix, rows: Sql];
+type Pile = readonly [isMine: boolean, prefix: IdPrefix, rows: Sql];
 
 function piles({ actor, now }: Context): Record<Waiting['kind'], Pile> {
   const me = actor.name;
+  const [approves, operates] = [may(actor, 'recovery.approve'), may(actor, 'recovery.operate')];
   const ownTenant = tenantCondition(actor, sql`tenant`);
   const visible = actor.tenants
     ? sql`s.tenants <> '{}' AND s.tenants <@ ${actor.tenants}::text[]`
@@ -21,35 +21,38 @@ function piles({ actor, now }: Context): Record<Waiting['kind'], Pile> {
   const runs = sql`FROM runs r JOIN selections s ON s.id = r.selection_id WHERE ${visible}`;
   return {
     approve: [
-      'recovery.approve',
+      approves,
       'sel',
       sql`SELECT id, created_at ${openSelections} AND status = 'awaiting_approval' AND requested_by <> ${me}`,
     ],
     review: [
-      'recovery.approve',
+      approves,
       'run',
       sql`
       SELECT r.id, r.started_at ${runs} AND r.authorization = 'break_glass' AND r.reviewed_at IS NULL AND r.executed_by <> ${me}`,
     ],
     accept_change: [
-      'recovery.approve',
+      approves,
       'run',
       sql`
       SELECT r.id, r.started_at ${runs} AND r.finished_at IS NULL AND (s.requested_by <> ${me} OR r.authorization = 'break_glass')
         AND EXISTS (SELECT FROM run_shares WHERE run_id = r.id AND hold_cause = 'endpoint_changed' AND finished_at IS NULL)`,
     ],
-    execute: [
-      'recovery.operate',
-      'sel',
-      sql`SELECT id, decided_at ${openSelections} AND status = 'approved'`,
+    countersign: [
+      may(actor, 'grants.countersign'),
+      'grt',
+      sql`
+      SELECT id, created_at FROM grant_requests s
+      WHERE ${visible} AND status = 'waiting' AND expires_at > ${now} AND requested_by <> ${me} AND subject IS DISTINCT FROM ${me}`,
     ],
+    execute: [operates, 'sel', sql`SELECT id, decided_at ${openSelections} AND status = 'approved'`],
     quarantine: [
-      'metadata.read',
+      true,
       'qua',
       sql`SELECT id, created_at FROM quarantine WHERE closed_at IS NULL AND owner = ${me} AND ${ownTenant}`,
     ],
     dead_letters: [
-      'recovery.operate',
+      operates,
       'dl',
       sql`SELECT id, created_at FROM dead_letters WHERE closed_at IS NULL AND ${ownTenant}`,
     ],
@@ -59,7 +62,7 @@ function piles({ actor, now }: Context): Record<Waiting['kind'], Pile> {
 /** What waits for this member, by their roles. */
 export async function waitingFor(context: Context): Promise<Waiting[]> {
   const all = piles(context);
-  const queries = WAITING_KINDS.filter((kind) => may(context.actor, all[kind][0])).map((kind) => {
+  const queries = WAITING_KINDS.filter((kind) => all[kind][0]).map((kind) => {
     const [, prefix, rows] = all[kind];
     return sql`
       SELECT ${kind}::text AS kind, count(*)::int, min(since) AS since, min(public_id(${prefix}::text, id)) AS oldest_id
