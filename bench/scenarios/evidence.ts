@@ -80,8 +80,8 @@ async function watched(work: Promise<unknown>, watch: () => unknown): Promise<nu
   const started = performance.now();
   const ended = work.then(() => performance.now());
   for (;;) {
-    const at = await Promise.race([ended, sleep(20)]);
-    if (at !== undefined) return (at - started) / 1000;
+    const at = await Promise.race([ended, sleep(20, null)]);
+    if (at !== null) return (at - started) / 1000;
     await watch();
   }
 }

@@ -23,7 +23,7 @@ async function scene() {
     without: (path: string) => new Map([...original].filter(([name]) => name !== path)),
     signed: (files: Files) =>
       zip(signAgain(files, (bytes) => signWithCurrentKey(reprise.services.keyring, bytes).signature)),
-    async expectNamed(cases: Case[]) {
+    expectNamed: async (cases: Case[]) => {
       for (const [what, tampered, named] of cases)
         expect.soft((await problemsOf(await tampered, pem)).join('\n'), what).toContain(named);
     },
@@ -172,8 +172,8 @@ test('files that disagree are named even when the right key has signed them', as
       rehashed,
       `Audit entry ${forged.seq} has no place in the chain`,
     ),
-    change(FILES.chain, /\n.*/, '', `lacks entry ${entries[0].seq + 1}`),
-    change(FILES.chain, /(?<=\n\d+ )\w+/, '0'.repeat(64), `broken at entry ${entries[0].seq + 1}`),
+    change(FILES.chain, /\n.*/, '', `lacks entry ${Number(entries[0].seq) + 1}`),
+    change(FILES.chain, /(?<=\n\d+ )\w+/, '0'.repeat(64), `broken at entry ${Number(entries[0].seq) + 1}`),
     change(FILES.chain, /.*\n$/, '', 'The chain does not end at entry'),
     change(FILES.report, 'count-applied">3', 'count-applied">4', 'does not show the count of 3 applied'),
     change(FILES.report, selection.digest, 'sha256:0', 'which no selection has'),

@@ -24,7 +24,9 @@ export interface Bag {
  */
 export function zipBag({ readme, files, info, madeAt, sign }: Bag): Readable {
   const zip = new ZipFile();
-  const output = zip.outputStream as Readable;
+  const output = zip.outputStream;
+  // Its declared type has no `destroy`.
+  if (!(output instanceof Readable)) throw new Error('yazl no longer gives a Node stream.');
   const fail = (error: Error): void => void output.destroy(error);
   const written: { path: string; sha256: string; bytes: number }[] = [];
   const inData = (wanted: boolean): typeof written =>

@@ -23,8 +23,8 @@ function authorization(runs: RunRecord[]): Finding[] {
   const unfinished = runs.filter(({ finished_at }) => !finished_at).length;
   const review =
     unreviewed > 0
-      ? `No approver has yet reviewed ${figure(unreviewed)} of these.`
-      : 'An approver reviewed it afterwards.';
+      ? `No approver has yet reviewed ${alone.length === 1 ? 'it' : `${figure(unreviewed)} of them`}.`
+      : `An approver reviewed ${alone.length === 1 ? 'it' : 'each'} afterwards.`;
   return [
     [runs.length === 0, false, 'No run is on record.'],
     [
@@ -106,11 +106,14 @@ export function findings({ record, entries, seen }: ReportInput): Markup {
       `${counted(viewers, 'person', 'people')} viewed payloads, ${times(views.length)} in all. Each view has its reason on the record.`,
     ],
   ];
+  const overlap =
+    runs.length > 1 &&
+    markup`<p class="muted">The counts add up ${figure(runs.length)} runs. A delivery counts once in each run that selected it, so a later run may have repaired what an earlier one missed.</p>`;
   const items = all
     .filter(([applies]) => applies)
     .sort((a, b) => Number(b[1]) - Number(a[1]))
     .map(
       ([, needsAttention, text]) => markup`<li class="${needsAttention ? 'attention' : 'fine'}">${text}</li>`,
     );
-  return markup`<ul class="findings">${items}</ul>`;
+  return markup`<ul class="findings">${items}</ul>${overlap}`;
 }

@@ -26,7 +26,7 @@ pre { white-space: pre-wrap; background: #f5f5f6; border-radius: 6px; padding: .
 .findings .attention::before { content: "!"; color: #be1e2d; padding-left: .25rem }
 .alarm { color: #be1e2d }
 article { border: 1px solid #d0d0d6; border-radius: 8px; padding: 1rem 1.2rem; margin: .8rem 0 }
-article, tr, dl div, figure, pre, .together { break-inside: avoid }
+tr, dl div, figure, pre, .together { break-inside: avoid }
 dl { margin: 0 }
 dl div { display: grid; grid-template-columns: 11rem minmax(0, 1fr); gap: 0 1rem; padding: .15rem 0 }
 dl dd div { display: block; padding: 0 }
