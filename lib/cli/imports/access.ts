@@ -20,8 +20,10 @@ const MAX_TOKEN_BYTES = 1024 * 1024;
 export async function run(id: string, options: Options): Promise<void> {
   const { tokenFile, hook, appId, type, baseUrl, every } = options;
   const api = connect();
-  if (options.remove)
-    return printResult(options, await api.removeHistoryAccess({ id }), 'The access was removed.');
+  if (options.remove) {
+    printResult(options, await api.removeHistoryAccess({ id }), 'The access was removed.');
+    return;
+  }
   const changes = {
     token: tokenFile && new TextDecoder().decode(await readInput(tokenFile, MAX_TOKEN_BYTES)),
     hook,
@@ -33,7 +35,10 @@ export async function run(id: string, options: Options): Promise<void> {
   const access = Object.values(changes).some((value) => value !== undefined)
     ? await api.setHistoryAccess({ id, ...changes })
     : await api.getHistoryAccess({ id });
-  if (!access) return printResult(options, null, 'This source has no history access.');
+  if (!access) {
+    printResult(options, null, 'This source has no history access.');
+    return;
+  }
   const text = facts({
     API: access.base_url,
     Hook: access.hook,

@@ -90,7 +90,10 @@ async function advance(services: Services, id: string, stopping: AbortSignal): P
     while (!stopping.aborted) {
       const work = { ...opened, comparison };
       const takeStep = await nextStep(work);
-      if (!takeStep) return await endComparison(services, comparison, null);
+      if (!takeStep) {
+        await endComparison(services, comparison, null);
+        return;
+      }
       const spent = work.history.spent?.();
       if (spent) throw spent;
       if (performance.now() > turnEnd) return;
