@@ -8,6 +8,7 @@ import { Loaded } from '@/components/ui/error-state';
 import { Page, PageHeader } from '@/components/ui/page';
 import { Tabs } from '@/components/ui/tabs';
 import { useApi } from '@/lib/client/hooks';
+import { HealthCharts } from '@/components/health-charts/health-charts';
 import { EditEndpoint } from './edit-endpoint';
 import { EndpointFigures } from './endpoint-figures';
 import { EndpointBadge } from './endpoint-health';
@@ -69,6 +70,7 @@ export function EndpointView({ id }: { id: string }): ReactNode {
                 <EndpointNotice endpoint={endpoint} />
                 <EndpointFigures endpoint={endpoint} />
                 <WayBack endpoint={endpoint} />
+                <HealthCharts endpointId={endpoint.id} />
                 <EndpointSettings endpoint={endpoint} />
               </div>
             )}

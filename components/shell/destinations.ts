@@ -1,6 +1,8 @@
 import {
   Archive,
   Bell,
+  Eraser,
+  HardDrive,
   Inbox,
   LayoutDashboard,
   ListChecks,
@@ -47,6 +49,8 @@ export const NAVIGATION: { heading: string | null; destinations: Destination[] }
     destinations: [
       { href: '/alerts', label: 'Alerts', icon: Bell },
       { href: '/audit', label: 'Audit', icon: ScrollText },
+      { href: '/retention', label: 'Retention', icon: HardDrive },
+      { href: '/erasures', label: 'Erasures', icon: Eraser },
       { href: '/settings', label: 'Settings', icon: Settings },
     ],
   },

@@ -4,6 +4,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { MemberProvider } from '@/components/data/member';
 import { useHydrated } from '@/components/data/use-hydrated';
+import { CommandPalette } from '@/components/palette/command-palette';
 import { useConnection } from '@/lib/client/connection';
 import type { Me } from '@/lib/contracts/access';
 import { ConnectionBanner } from './connection-banner';
@@ -37,6 +38,7 @@ export function Shell({ me, children }: { me: Me; children: ReactNode }): ReactN
           {children}
         </main>
       </div>
+      <CommandPalette />
     </MemberProvider>
   );
 }

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { PaletteButton } from '@/components/palette/command-palette';
 import { Link } from '@/components/ui/link';
 import { Account } from './account';
 import { NAVIGATION } from './destinations';
@@ -14,6 +15,9 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode 
     <div className="flex h-full flex-col bg-canvas">
       <div className="flex h-14 shrink-0 items-center px-4">
         <Logo />
+      </div>
+      <div className="px-2 pb-2">
+        <PaletteButton onClick={onNavigate} />
       </div>
       <nav aria-label="Main" className="flex-1 space-y-4 overflow-y-auto px-2 py-1">
         {NAVIGATION.map(({ heading, destinations }) => (
