@@ -49,6 +49,7 @@ export const erasureReceipt = z.strictObject({
   ...erasureRequest.shape,
   ...erasureTally.shape,
   completed_at: z.iso.datetime(),
+  mac: z.string().describe('Lets a backup that is older than the signing key know the receipt.'),
   ...signatureFields,
 });
 export type ErasureReceipt = z.output<typeof erasureReceipt>;

@@ -247,6 +247,9 @@ test.each(SUBJECTS)(
       payloads: 2,
       pending: 1,
     });
+    const byNewerKey = { ...receipt, key_id: 'made after the backup' };
+    await expect(reapplyErasure(context, { ...byNewerKey, by: 'tenant' })).rejects.toThrow('does not fit');
+    expect(await reapplyErasure(context, byNewerKey)).toMatchObject({ events: 0 });
     expect(await reapplyErasure(context, receipt)).toMatchObject({ events: 0 });
     if (subject.by === 'entity_key')
       await api.updateSource({ id: source.id, search_fields: { email: 'email' } });

@@ -1,15 +1,14 @@
-import { type ErasureReceipt, erasureTally, type ErasureTally } from '@/lib/contracts/erasure';
+import { erasureTally } from '@/lib/contracts/erasure';
 import { toPublicId } from '@/lib/domain/ids';
 import { SYSTEM } from '@/lib/server/access/actor';
 import { audited } from '@/lib/server/audit/audited';
 import { lock, type Queries } from '@/lib/server/platform/database';
-import type { Keyring } from '@/lib/server/platform/keyring';
 import type { Platform } from '@/lib/server/platform/platform';
 import { removeUnneededHeads } from '@/lib/server/retention/remove-history';
 import { sealTable } from '@/lib/server/seals/seal-history';
-import { signDocument } from '@/lib/server/seals/signed-document';
 import { eraseNextBatch, eraseWaiting, type Progress } from './erase-next';
 import { openOrder, type Order } from './order';
+import { receiptOf } from './receipt';
 import { scrubFilters } from './scrub-filters';
 
 /** `waiting` means for a worker, or for the hashes of a field that was declared late. */
@@ -20,22 +19,6 @@ export async function eraseTraces(tx: Queries, { by, tenant, entity_key, value_h
   const keys = entity_key === null ? [] : [entity_key];
   await removeUnneededHeads(tx, keys);
   await scrubFilters(tx, tenant, by === 'tenant' ? 'all' : [...keys, `hash:${value_hash ?? ''}`]);
-}
-
-function receiptOf(
-  keyring: Keyring,
-  id: string,
-  { entity_key, ...request }: Order,
-  tally: ErasureTally,
-  now: Date,
-): ErasureReceipt {
-  return signDocument(keyring, {
-    document: 'reprise.erasure-receipt.v1' as const,
-    id: toPublicId('era', id),
-    ...request,
-    ...tally,
-    completed_at: now.toISOString(),
-  });
 }
 
 async function awaitsHashes(tx: Queries, { by, tenant }: Order): Promise<boolean> {

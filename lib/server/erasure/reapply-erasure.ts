@@ -1,5 +1,4 @@
 import {
-  erasureReceipt,
   type ErasureReceipt,
   erasureRequest,
   erasureTally,
@@ -7,29 +6,17 @@ import {
 } from '@/lib/contracts/erasure';
 import { searchFields } from '@/lib/contracts/sources';
 import { toUuid } from '@/lib/domain/ids';
-import { Refusal } from '@/lib/domain/refusal';
 import type { Context } from '@/lib/server/access/use-case';
 import { transaction } from '@/lib/server/platform/database';
 import { sealTable } from '@/lib/server/seals/seal-history';
-import { signatureCheck } from '@/lib/server/seals/signed-document';
 import { backfillSearchFields, scheduleBackfill } from '@/lib/server/sources/search-backfill';
 import { eraseTraces } from './advance-erasure';
 import { endOf, eraseNextBatch, eraseWaiting, type Progress } from './erase-next';
 import { entityKeyHash, type Order } from './order';
+import { authenticReceipt } from './receipt';
 import { NOTHING_YET } from './tally';
 
 const KEY_PAGE = 10_000;
-
-function authentic({ keyring }: Context, given: unknown): ErasureReceipt {
-  const { data } = erasureReceipt.safeParse(given);
-  if (!data) throw new Refusal('invalid_request', "This is not an erasure's receipt.");
-  if (!signatureCheck(keyring)(data))
-    throw new Refusal(
-      'invalid_request',
-      `The receipt of ${data.id} was changed, or is another installation's: its signature does not fit.`,
-    );
-  return data;
-}
 
 /** The receipt holds only the key's hash, so every stored key is hashed until one fits. */
 async function findEntityKey({ db, keyring }: Context, hash: string | null): Promise<string | null> {
@@ -108,7 +95,7 @@ async function eraseAll(context: Context, order: Order): Promise<ErasureTally> {
  * read from its file. Gives what it found to erase; applying it twice does no harm.
  */
 export async function reapplyErasure(context: Context, given: unknown): Promise<ErasureTally> {
-  const receipt = authentic(context, given);
+  const receipt = authenticReceipt(context.keyring, given);
   const request = erasureRequest.strip().parse(receipt);
   await restoreHolds(context, receipt);
   await declareField(context, receipt);
