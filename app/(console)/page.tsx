@@ -1,4 +1,5 @@
 import type { Metadata } from 'next';
+import { createLoader } from 'nuqs/server';
 import type { ReactNode } from 'react';
 import { answer, type PageProps, pages, Prefetch } from '@/components/data/prefetch';
 import { windowParser } from '@/components/health-charts/window-parser';
@@ -7,8 +8,10 @@ import { OverviewView } from '@/components/overview/overview-view';
 
 export const metadata: Metadata = { title: 'Overview' };
 
+const loadQuery = createLoader({ window: windowParser });
+
 export default async function OverviewPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const window = windowParser.parseServerSide((await searchParams).window);
+  const { window } = await loadQuery(searchParams);
   const load = [
     answer('getOverview', { window }),
     pages('listOutages', {}),
