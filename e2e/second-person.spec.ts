@@ -31,7 +31,7 @@ test('a new approver, a password reset and a looser policy each take two people'
   await expect(admin.getByRole('row', { name: 'second@example.com' })).toHaveCount(0);
   await checkPage(admin);
   await expect(
-    approver.getByText('second@example.com is invited as approver in every tenant.'),
+    approver.getByText('second@example.com will be invited as approver in every tenant.'),
   ).toBeVisible();
   await checkPage(approver);
   await decide('Countersign');
@@ -54,7 +54,7 @@ test('a new approver, a password reset and a looser policy each take two people'
   await admin.getByLabel('Reason').fill('Less disk');
   await checkPage(admin);
   await button(admin, 'Save').click();
-  await expect(approver.getByText('keeps payloads for 7 days, not 30.')).toBeVisible();
+  await expect(approver.getByText('will keep payloads for 7 days, not 30.')).toBeVisible();
   await decide('Reject');
   await expect(admin.getByText('A looser policy')).toBeHidden();
   await expect(admin.getByRole('row', { name: 'standard' })).toContainText('30 days');

@@ -25,8 +25,8 @@ function retentionChanges(before: PolicyRules, after: PolicyRules): PolicyChange
       const floor = was ?? Math.min(...[...known.values()].map((other) => other[period]));
       const text =
         was === undefined
-          ? `A new class, ${name}, keeps ${kept} for ${days[period]} days.`
-          : `The class ${name} keeps ${kept} for ${days[period]} days, not ${was}.`;
+          ? `A new class, ${name}, will keep ${kept} for ${days[period]} days.`
+          : `The class ${name} will keep ${kept} for ${days[period]} days, not ${was}.`;
       return { text, loosens: days[period] < floor };
     }),
   );
@@ -37,15 +37,15 @@ export function policyChanges(before: PolicyRules, after: PolicyRules): PolicyCh
   const { unapproved_per_hour: allowance, break_glass, evidence_days } = after;
   return [
     allowance !== before.unapproved_per_hour && {
-      text: `The hourly allowance is ${allowance}, not ${before.unapproved_per_hour}.`,
+      text: `The hourly allowance will be ${allowance}, not ${before.unapproved_per_hour}.`,
       loosens: allowance > before.unapproved_per_hour,
     },
     break_glass !== before.break_glass && {
-      text: `Break-glass is ${break_glass ? 'allowed' : 'off'}.`,
+      text: `Break-glass will be ${break_glass ? 'allowed' : 'off'}.`,
       loosens: break_glass,
     },
     evidence_days !== before.evidence_days && {
-      text: `Evidence is kept for ${evidence_days} days, not ${before.evidence_days}.`,
+      text: `Evidence will be kept for ${evidence_days} days, not ${before.evidence_days}.`,
       loosens: evidence_days < before.evidence_days,
     },
     ...retentionChanges(before, after),

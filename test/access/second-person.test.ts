@@ -215,7 +215,7 @@ test('the command line countersigns, with a key or as the host, and the host res
   const { token } = await json(`key create --member ${email} --role approver`);
   const { id } = requestOf(await owner.updatePolicy({ break_glass: true }));
   expect((await cli(['grant', 'list'], { env: { REPRISE_TOKEN: token } })).stdout).toContain(
-    'Break-glass is allowed.',
+    'Break-glass will be allowed.',
   );
   expect(await json(`grant countersign ${id}`, { REPRISE_TOKEN: token })).toMatchObject({
     decided_by: email,

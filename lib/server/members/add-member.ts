@@ -69,7 +69,7 @@ export async function addMember(
     const mayWait = former !== null || (await isGuarded(change, email, NO_ACCESS, access));
     const effect = former?.sso_subject
       ? `${email}, who was revoked, may use single sign-on again.`
-      : `${email}${former ? ', who was revoked,' : ''} is invited as ${describeAccess(access)}.`;
+      : `${email}${former ? ', who was revoked,' : ''} will be invited as ${describeAccess(access)}.`;
     const tenants = joinTenants(access.tenants, (former ?? access).tenants);
     const pending_request =
       mayWait &&

@@ -53,7 +53,11 @@ export const resetPassword: UseCase<'resetPassword'> = (context, { id, reason })
     refuseForSingleSignOn(member);
     if (!member.joined_at)
       throw new Refusal('conflict', `${member.email} has not joined yet. Reissue their invitation.`);
-    return askForNewLink(change, member, `The password of ${member.email} is reset, and their sessions end.`);
+    return askForNewLink(
+      change,
+      member,
+      `The password of ${member.email} will be reset, and their sessions ended.`,
+    );
   });
 
 export const reissueInvitation: UseCase<'reissueInvitation'> = (context, { id, reason }) =>
@@ -66,7 +70,7 @@ export const reissueInvitation: UseCase<'reissueInvitation'> = (context, { id, r
       link_seen_by === context.actor.name && !(await isGuarded(change, email, NO_ACCESS, member));
     return gainsNothing
       ? giveNewLink(change, member)
-      : askForNewLink(change, member, `${email} is invited again, with a new link.`);
+      : askForNewLink(change, member, `${email} will be invited again, with a new link.`);
   });
 
 export async function resetPasswordOnHost(

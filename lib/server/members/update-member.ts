@@ -36,8 +36,8 @@ export const updateMember: UseCase<'updateMember'> = (context, { id, reason, ...
       roles: [...new Set(input.roles ?? before.roles)],
       tenants: input.tenants === undefined ? before.tenants : grantableTenants(actor, input.tenants),
     };
-    const effects = [`${email} becomes ${describeAccess(after)}. They are now ${describeAccess(before)}.`];
-    if (!password_hash) effects.push('Their unused link is replaced.');
+    const effects = [`${email} will be ${describeAccess(after)}. They are now ${describeAccess(before)}.`];
+    if (!password_hash) effects.push('Their unused link will be replaced.');
     else if (link_seen_by === actor.name)
       effects.push(
         `${actor.name} saw the link that set their password, so check that the account is really theirs.`,
