@@ -25,3 +25,15 @@ export function paceOf(times: ArrayLike<number>, skipped = 0): number {
   const counted = Float64Array.from(times).sort().subarray(skipped);
   return perSecond(counted.length - 1, quantile(counted, 1) - quantile(counted, 0));
 }
+
+/** In milliseconds, after one try that warms it up. */
+export async function p95Of(ask: () => Promise<unknown>, tries = 40): Promise<number> {
+  const times: number[] = [];
+  await ask();
+  while (times.length < tries) {
+    const started = performance.now();
+    await ask();
+    times.push(performance.now() - started);
+  }
+  return quantile(times, 0.95);
+}

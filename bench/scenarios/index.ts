@@ -1,14 +1,28 @@
 import type { Scenario } from '../round';
+import { consoleSpeed } from './console';
+import { evidence } from './evidence';
 import { footprint } from './footprint';
+import { backlog, history } from './history';
 import { latency } from './latency';
+import { overview } from './overview';
+import { purge } from './purge';
 import { recovery } from './recovery';
 import { shapes } from './shapes';
 import { throughput } from './throughput';
 
 /** To add a scenario, write a file like `latency.ts` and name it here. */
-export const SCENARIOS = { throughput, latency, shapes, recovery, footprint } satisfies Record<
-  string,
-  Scenario
->;
+export const SCENARIOS = {
+  throughput,
+  latency,
+  shapes,
+  recovery,
+  footprint,
+  history,
+  backlog,
+  console: consoleSpeed,
+  overview,
+  evidence,
+  purge,
+} satisfies Record<string, Scenario>;
 
 export type ScenarioName = keyof typeof SCENARIOS;

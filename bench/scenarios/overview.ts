@@ -4,11 +4,10 @@ import type { DeliveryStatus } from '@/lib/domain/delivery';
 import type { Figure } from '../figure';
 import type { Round } from '../round';
 import { seedHistory } from '../seed';
-import { quantile } from '../statistics';
+import { p95Of } from '../statistics';
 import { manyTenants, type Wired } from '../systems/wirings';
 import { untilNone } from '../until';
 
-const TRIES = 40;
 const FAILING_ENDPOINTS = 300;
 
 const hoursAgo = (hours: number): Date => new Date(Date.now() - hours * 3_600_000);
@@ -43,17 +42,6 @@ async function seedMonth(reprise: Wired, count: number): Promise<string> {
     return count * 0.06 - items.reduce((sum, { failed_attempts }) => sum + failed_attempts, 0);
   });
   return failing[0] ?? '';
-}
-
-async function p95Of(ask: () => Promise<unknown>): Promise<number> {
-  const times: number[] = [];
-  await ask();
-  while (times.length < TRIES) {
-    const started = performance.now();
-    await ask();
-    times.push(performance.now() - started);
-  }
-  return quantile(times, 0.95);
 }
 
 /** What the overview and an endpoint's charts ask of the API, with 1,000 endpoints and a long history. */

@@ -16,7 +16,7 @@ const SIGNATURE_TEXT: Record<SignatureResult, string> = {
   expired: 'Its signature was authentic, but too far from our clock.',
   invalid: 'Its signature did not match the secret of that time.',
   published: 'It was published with an API key.',
-  fetched: 'It was fetched from the provider’s history.',
+  fetched: 'It was reconstructed from the provider’s history.',
 };
 
 function NextAttempt({

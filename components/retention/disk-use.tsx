@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { Callout } from '@/components/ui/callout';
-import { formatCount, formatDuration, plural } from '@/components/ui/format';
+import { formatBytes, formatCount, formatDuration, plural } from '@/components/ui/format';
 import { Card, Section } from '@/components/ui/page';
 import { Stat, Stats } from '@/components/ui/stats';
 import { type Capacity, MIN_PROJECTED_EVENTS } from '@/lib/contracts/retention';
 import { DAY_MS } from '@/lib/domain/retention';
-import { formatSize } from './format-size';
 import { SizeBars } from './size-bars';
 
 const PART_NAMES = {
@@ -50,8 +49,10 @@ export function DiskUse({ capacity }: { capacity: Capacity }): ReactNode {
       <Stats>
         <Stat
           label="Database"
-          value={formatSize(database_bytes)}
-          note={free_bytes === null ? 'On a PostgreSQL server' : `${formatSize(free_bytes)} free on its disk`}
+          value={formatBytes(database_bytes)}
+          note={
+            free_bytes === null ? 'On a PostgreSQL server' : `${formatBytes(free_bytes)} free on its disk`
+          }
         />
         <Stat
           label="Events a day"
@@ -60,12 +61,12 @@ export function DiskUse({ capacity }: { capacity: Capacity }): ReactNode {
         />
         <Stat
           label="Each event"
-          value={level ? formatSize(payload_bytes_per_event + record_bytes_per_event) : '–'}
-          note={level && `${formatSize(record_bytes_per_event)} of it is records`}
+          value={level ? formatBytes(payload_bytes_per_event + record_bytes_per_event) : '–'}
+          note={level && `${formatBytes(record_bytes_per_event)} of it is records`}
         />
         <Stat
           label="Levels off at"
-          value={level ? formatSize(level.bytes) : '–'}
+          value={level ? formatBytes(level.bytes) : '–'}
           tone={full ? 'danger' : false}
           note={level && `In ${plural(level.days, 'day')}`}
         />

@@ -2,11 +2,10 @@
 
 import type { ReactNode } from 'react';
 import { Callout } from '@/components/ui/callout';
-import { plural } from '@/components/ui/format';
+import { formatBytes, plural } from '@/components/ui/format';
 import { useApi } from '@/lib/client/hooks';
 import { policy, type Policy, retentionClasses } from '@/lib/contracts/policy';
 import { classesInQuery, type RetentionEffect } from '@/lib/contracts/retention';
-import { formatSize } from './format-size';
 
 interface Props {
   /** Those that the form changes. The others stay as they are. */
@@ -24,7 +23,7 @@ function Effect({
 }: RetentionEffect): ReactNode {
   const about = estimated ? 'about ' : '';
   const losses = [
-    payloads > 0 && `${about}${plural(payloads, 'payload')} (${formatSize(payload_bytes)})`,
+    payloads > 0 && `${about}${plural(payloads, 'payload')} (${formatBytes(payload_bytes)})`,
     records > 0 && `the records of ${about}${plural(records, 'event')}`,
     incidents > 0 && `the evidence of ${plural(incidents, 'closed incident')}`,
   ].filter((loss) => loss !== false);

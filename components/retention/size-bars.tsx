@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/page';
-import { formatSize } from './format-size';
+import { formatBytes } from '@/components/ui/format';
 
 /** Sizes on one scale. The figures say everything, so the bars are only decoration. */
 export function SizeBars({ sizes }: { sizes: { label: string; bytes: number }[] }): ReactNode {
@@ -15,7 +15,7 @@ export function SizeBars({ sizes }: { sizes: { label: string; bytes: number }[] 
               <svg aria-hidden className="h-2 min-w-0 flex-1 rounded-sm bg-subtle">
                 <rect height="100%" width={`${(100 * bytes) / largest}%`} className="fill-accent" />
               </svg>
-              <span className="w-20 shrink-0 text-right">{formatSize(bytes)}</span>
+              <span className="w-20 shrink-0 text-right">{formatBytes(bytes)}</span>
             </dd>
           </div>
         ))}

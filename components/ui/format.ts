@@ -13,7 +13,8 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
-  return bytes < 2 ** 20 ? `${short.format(bytes / 1024)} KiB` : `${short.format(bytes / 2 ** 20)} MiB`;
+  if (bytes < 2 ** 20) return `${short.format(bytes / 1024)} KiB`;
+  return bytes < 2 ** 30 ? `${short.format(bytes / 2 ** 20)} MiB` : `${short.format(bytes / 2 ** 30)} GiB`;
 }
 
 const UNITS = [

@@ -5,6 +5,7 @@ import { addApiCommands } from './api/commands';
 import { addErasureCommands } from './erasure/commands';
 import { addEvidenceCommands } from './evidence/commands';
 import { addHostCommands } from './host/commands';
+import { addImportCommands } from './imports/commands';
 import { oneLine, printNotice, watchOutput } from './output';
 
 function addJsonOption(command: Command): void {
@@ -23,6 +24,7 @@ const program = new Command('reprise')
   .version(version);
 addHostCommands(program);
 addApiCommands(program);
+addImportCommands(program);
 addEvidenceCommands(program);
 addErasureCommands(program);
 addJsonOption(program);

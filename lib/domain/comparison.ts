@@ -1,7 +1,6 @@
-import type { IdPrefix } from './ids';
 import { DAY_MS } from './retention';
 
-export const COMPARISON_PREFIX = 'cmp' as IdPrefix;
+export const COMPARISON_PREFIX = 'cmp';
 
 /** The schemes whose provider lists what it has sent. */
 export const HISTORY_PROVIDERS = {

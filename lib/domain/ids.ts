@@ -8,7 +8,7 @@
  * then each redrive or rebuild of it).
  */
 export type IdPrefix =
-  'src' | 'evt' | 'ep' | 'dlv' | 'sel' | 'run' | 'dl' | 'qua' | 'mem' | 'key' | 'req' | 'grt' | 'era';
+  'src' | 'evt' | 'ep' | 'dlv' | 'sel' | 'run' | 'dl' | 'qua' | 'mem' | 'key' | 'req' | 'grt' | 'era' | 'cmp';
 
 export interface IdRange {
   gte: string;

@@ -1,9 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { StrangerTally } from './audit/stranger-tally';
 import { Catalog } from './catalog/catalog';
+import { startMonitoringServer } from './http/monitoring';
 import { startServer } from './http/server';
 import { EventStore } from './intake/event-store';
 import { RefusedStore } from './intake/refused-store';
+import { followKeys } from './keys/holders';
 import { Sender } from './outbound/sender';
 import { createSandbox } from './outbound/transform/sandbox';
 import type { Config } from './platform/config';
@@ -22,6 +24,8 @@ export interface StartOptions extends PlatformOverrides {
   console?: boolean;
   /** Delivery and the background jobs. */
   worker?: boolean;
+  /** Serves `/metrics` and `/healthz` by themselves, for a process that serves nothing else. */
+  metricsPort?: number | undefined;
   /** How often a worker looks for work that no signal told it of. */
   surveyMs?: number;
 }
@@ -39,6 +43,7 @@ const STRANGER_FLUSH_MS = 60_000;
 
 async function wire(config: Config, options: StartOptions, cleanup: Cleanup): Promise<Omit<Reprise, 'stop'>> {
   const platform = await openPlatform(config, cleanup, options);
+  cleanup.push(await followKeys(platform));
   const { log } = platform;
   const core: CoreServices = {
     ...platform,
@@ -78,6 +83,7 @@ async function wire(config: Config, options: StartOptions, cleanup: Cleanup): Pr
     await worker.start(options.surveyMs ?? 1000);
     jobs.start();
   }
+  if (options.metricsPort) cleanup.push(await startMonitoringServer(services, options.metricsPort));
   if (options.http) {
     const flushing = repeat('sum-strangers', STRANGER_FLUSH_MS, log, () => core.strangers.flush());
     cleanup.push(() => flushing.stop().then(() => core.strangers.flush()));

@@ -25,7 +25,11 @@ test('export saves a bundle, and verify checks it offline and follows one event'
   for (const answer of ['owner@example.com', delivery!.id, sha256('{"n":0}'), 'reported it applied'])
     expect(stdout).toContain(answer);
 
-  await reprise(cwd, ['export', '--from', '2020-01-01', '--to', '2999-01-01', '-o', 'b.zip'], env);
+  await reprise(
+    cwd,
+    ['export', '--from', '2020-01-01T00:00Z', '--to', '2999-01-01T00:00Z', '-o', 'b.zip'],
+    env,
+  );
   expect(JSON.parse((await verify('b.zip', '--json')).stdout)).toMatchObject({
     ok: true,
     counts: { applied: 3 },

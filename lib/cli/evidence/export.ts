@@ -1,6 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
 import { Writable } from 'node:stream';
+import { readTime } from '@/lib/cli/api/time';
 import { connect } from '@/lib/cli/connect';
 import { type OutputOptions, printResult } from '@/lib/cli/output';
 
@@ -10,13 +11,10 @@ interface Options extends OutputOptions {
   to?: string;
 }
 
-/** A bare date means its start in UTC. */
-const toInstant = (text: string): string => (/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text);
-
 function request(ticket: string | undefined, { from, to }: Options): Promise<Response> {
   if (ticket && !from && !to) return connect().exportIncidentEvidence({ ticket });
   if (!ticket && from && to)
-    return connect().exportPeriodEvidence({ from: toInstant(from), to: toInstant(to) });
+    return connect().exportPeriodEvidence({ from: readTime(from, new Date()), to: readTime(to, new Date()) });
   throw new Error('Name either an incident, or a period with both --from and --to.');
 }
 

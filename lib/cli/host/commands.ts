@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { lazily } from '@/lib/cli/lazily';
-import { collect, duration } from '@/lib/cli/options';
+import { collect, duration, wholeNumber } from '@/lib/cli/options';
 import { ROLES } from '@/lib/domain/roles';
 import { addAuditCommands } from './audit-commands';
 import { addGrantCommands } from './grant-commands';
 import { addKeyringCommands } from './keyring-commands';
+import { addUpkeepCommands } from './upkeep-commands';
 
 const ROLE_HELP = `repeat for each: ${ROLES.join(', ')}`;
 const TENANT_HELP = 'limit it to this tenant; repeat for each';
@@ -20,6 +21,7 @@ export function addHostCommands(program: Command): void {
   program
     .command('worker')
     .description('deliver only; run as many as needed')
+    .option('--metrics-port <port>', 'serve /metrics and /healthz there', wholeNumber)
     .action(lazily(() => import('./worker')));
   program
     .command('demo')
@@ -63,4 +65,5 @@ export function addHostCommands(program: Command): void {
   addGrantCommands(program);
   addKeyringCommands(program);
   addAuditCommands(program);
+  addUpkeepCommands(program);
 }

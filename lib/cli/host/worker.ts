@@ -4,9 +4,12 @@ import { CODE_VERSION } from '@/lib/server/platform/code-version';
 import { readConfig } from '@/lib/server/platform/config';
 import { untilStopped } from './until-stopped';
 
-export async function run(options: OutputOptions): Promise<void> {
+export async function run(options: OutputOptions & { metricsPort?: number }): Promise<void> {
   const stopped = untilStopped();
-  const { stop } = await startReprise(readConfig(process.env), { worker: true });
+  const { stop } = await startReprise(readConfig(process.env), {
+    worker: true,
+    metricsPort: options.metricsPort,
+  });
   printResult(options, { code_version: CODE_VERSION }, `A Reprise worker (${CODE_VERSION}) is delivering.`);
   await stopped;
   await stop();

@@ -4,6 +4,7 @@ import { SYSTEM } from '@/lib/server/access/actor';
 import { audited } from '@/lib/server/audit/audited';
 import type { Prisma } from '@/lib/server/platform/generated/client';
 import type { CoreServices } from '@/lib/server/services';
+import { withoutRedirectTarget } from '@/lib/server/outbound/describe-failure';
 
 async function disable(
   services: CoreServices,
@@ -49,7 +50,7 @@ export async function disableFailingEndpoints(services: CoreServices): Promise<v
   for (const health of failing) {
     const due = disablesAt(health, health.endpoint.disable_after_seconds);
     if (!due || due > services.clock.now()) continue;
-    const reason = `${health.consecutive_failures} attempts in a row failed. The last: ${health.last_error ?? 'unknown.'}`;
+    const reason = `${health.consecutive_failures} attempts in a row failed. The last: ${withoutRedirectTarget(health.last_error ?? 'unknown.')}`;
     await disable(services, { id: health.endpoint_id, health: longStreak }, reason);
   }
 }

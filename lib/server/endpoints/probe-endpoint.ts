@@ -5,6 +5,7 @@ import { toPublicId } from '@/lib/domain/ids';
 import type { Context, InputOf, OutputOf, RecordEntry, UseCase } from '@/lib/server/access/use-case';
 import { type DestinationColumns, destinationOf } from '@/lib/server/outbound/destination';
 import type { Queries } from '@/lib/server/platform/database';
+import { withoutRedirectTarget } from '@/lib/server/outbound/describe-failure';
 import { findEndpoint, type FullEndpoint, lockEndpoint } from './endpoint-view';
 
 const PROBES_AT_ONCE = 50;
@@ -48,7 +49,7 @@ export function recordProbe(
     action: 'endpoint.probed',
     target: toPublicId('ep', id),
     tenants: [tenant],
-    details: { name, ...answer },
+    details: { name, ...answer, error: answer.error && withoutRedirectTarget(answer.error) },
   });
 }
 

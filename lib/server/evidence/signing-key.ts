@@ -13,12 +13,14 @@ export interface PublicKey {
   created_at: Date;
 }
 
+const parsed = new WeakMap<KeyObject, KeyObject>();
+
 function privateKeyOf(seed: KeyObject): KeyObject {
-  return createPrivateKey({
-    key: Buffer.concat([PKCS8_PREFIX, seed.export()]),
-    format: 'der',
-    type: 'pkcs8',
-  });
+  const key =
+    parsed.get(seed) ??
+    createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed.export()]), format: 'der', type: 'pkcs8' });
+  parsed.set(seed, key);
+  return key;
 }
 
 function describe(seed: KeyObject): Pick<PublicKey, 'key_id' | 'pem'> {

@@ -43,6 +43,11 @@ export function toResponse({ body, ...init }: Answer): Response {
   return new Response(body, init);
 }
 
+/** A change that waits for a second person has been accepted, not made. */
+function statusOf(route: Route, output: unknown): number {
+  return (output as { pending_request?: unknown } | null)?.pending_request ? 202 : (route.status ?? 200);
+}
+
 function downloadResponse({ contentType, filename, body }: Download): Response {
   const disposition =
     filename === null ? 'inline' : `attachment; filename="${filename.replace(/[^\w.-]/g, '_')}"`;
@@ -98,9 +103,9 @@ export function createApi(services: Services, bodies: BodyReader): Api {
     api.on(route.method, API_BASE + route.path.replace(/\{(\w+)\}/g, ':$1'), async (call) => {
       const answers = new Answers(services);
       try {
-        const output = await run(services, bodies, name, call);
+        const output: unknown = await run(services, bodies, name, call);
         if (route.answer === 'file') return downloadResponse(output as Download);
-        if (route.answer === 'data') return toResponse(answers.data(route.status ?? 200, output));
+        if (route.answer === 'data') return toResponse(answers.data(statusOf(route, output), output));
         const { items, next_cursor } = output as Page<unknown>;
         return toResponse(answers.data(200, items, { next_cursor }));
       } catch (error) {

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 interface Waiting<Item, Result> {
   item: Item;
   resolve: (result: Result) => void;
@@ -10,6 +12,8 @@ export interface BatcherOptions<Item, Result> {
   maxItems: number;
   maxBytes?: number;
   bytesOf?: (item: Item) => number;
+  /** After a batch of at least `items`, the next begins no sooner than `ms` after it did, and so is larger. */
+  spacing?: { items: number; ms: number };
   /** Whether an error may be one item's fault. The batch is then split, so that it fails alone. */
   mayBeOneItem?: (error: unknown) => boolean;
 }
@@ -36,7 +40,14 @@ export class Batcher<Item, Result> {
   }
 
   private async drain(): Promise<void> {
-    while (this.waiting.length > 0) await this.write(this.nextBatch());
+    const { spacing, maxItems } = this.options;
+    while (this.waiting.length > 0) {
+      const batch = this.nextBatch();
+      const spaced =
+        spacing && batch.length >= spacing.items && batch.length < maxItems ? sleep(spacing.ms) : null;
+      await this.write(batch);
+      await spaced;
+    }
     this.writing = false;
   }
 

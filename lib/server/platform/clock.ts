@@ -3,7 +3,10 @@ export interface Clock {
   now: () => Date;
 }
 
-export const systemClock: Clock = { now: () => new Date() };
+// Next replaces the global Date with a slower one of its own.
+const SystemDate = Date;
+
+export const systemClock: Clock = { now: () => new SystemDate() };
 
 export function later(time: Date, milliseconds: number): Date {
   return new Date(time.getTime() + milliseconds);

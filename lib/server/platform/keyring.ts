@@ -1,7 +1,7 @@
 import type { KeyObject } from 'node:crypto';
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { Refusal } from '@/lib/domain/refusal';
 import { decrypt, encrypt } from './cipher';
+import { compress, decompress } from './compression';
 import type { Config } from './config';
 import { type Database, lock, transaction } from './database';
 import { KeyPurpose } from './generated/enums';
@@ -15,10 +15,8 @@ import {
   unwrap,
 } from './stored-keys';
 
-// Sealed bytes start with the id of their data key (two bytes) and whether they were deflated (one).
+// Sealed bytes start with the id of their data key (two bytes) and whether they were compressed (one).
 const HEADER_BYTES = 3;
-/** Below this, deflating costs more time than it saves disk; above it, it would stall the process. */
-const DEFLATE_BYTES = { least: 1800, most: 1024 * 1024 };
 
 /** A process that has not read the stored keys for this long may have missed a new one. */
 export const OUT_OF_TOUCH_MS = 10_000;
@@ -69,16 +67,16 @@ export class Keyring {
   /** `context` names where the value is stored. Opening it needs the same one. */
   seal(value: Buffer | string, context: string): Buffer<ArrayBuffer> {
     const plain = typeof value === 'string' ? Buffer.from(value) : value;
-    const deflated = plain.length >= DEFLATE_BYTES.least && plain.length <= DEFLATE_BYTES.most;
+    const compressed = compress(plain);
     const keyId = this.idInUse('data');
-    const header = Buffer.from([keyId >> 8, keyId & 0xff, Number(deflated)]);
-    return encrypt(this.key(keyId), deflated ? deflateRawSync(plain, { level: 1 }) : plain, context, header);
+    const header = Buffer.from([keyId >> 8, keyId & 0xff, Number(compressed !== null)]);
+    return encrypt(this.key(keyId), compressed ?? plain, context, header);
   }
 
   open(sealed: Uint8Array, context: string): Buffer {
-    const [high = 0, low = 0, deflated] = sealed;
+    const [high = 0, low = 0, compressed] = sealed;
     const plain = decrypt(this.key((high << 8) | low), sealed.subarray(HEADER_BYTES), context);
-    return deflated ? inflateRawSync(plain) : plain;
+    return compressed ? decompress(plain) : plain;
   }
 
   openText(sealed: Uint8Array, context: string): string {

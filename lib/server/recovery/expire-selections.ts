@@ -1,7 +1,10 @@
 import { lock, transaction } from '@/lib/server/platform/database';
 import type { Platform } from '@/lib/server/platform/platform';
 
-/** A selection that was never executed keeps its record and digest. Its items, which may be a million, are deleted. */
+/**
+ * A selection that was never executed keeps its record and digest. Its items, which may be a million, are
+ * deleted, unless a legal hold needs them to know what it keeps.
+ */
 export async function expireSelections({ db, clock }: Platform): Promise<void> {
   const lapsed = {
     status: { in: ['awaiting_approval' as const, 'approved' as const] },
@@ -14,7 +17,8 @@ export async function expireSelections({ db, clock }: Platform): Promise<void> {
         where: { id, ...lapsed },
         data: { status: 'expired' },
       });
-      if (count === 0) return;
+      const isHeld = await tx.selection.count({ where: { id, incident_record: { legal_hold: true } } });
+      if (count === 0 || isHeld) return;
       await tx.selectionItem.deleteMany({ where: { selection_id: id } });
       await tx.itemTally.deleteMany({ where: { selection_id: id } });
     });

@@ -21,6 +21,8 @@ export const GONE = 410;
 export class Settler {
   private readonly batcher = new Batcher<Attempted, undefined>({
     maxItems: 1000,
+    // Nobody waits for a result to be logged, and each statement has a fixed cost.
+    spacing: { items: 10, ms: 30 },
     mayBeOneItem: (error) => !isUnavailable(error),
     write: (batch) => this.writeUntilAnswered(batch),
   });

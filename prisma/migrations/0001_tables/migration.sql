@@ -609,6 +609,7 @@ CREATE INDEX "audit_entries_target_seq_idx" ON "audit_entries"("target", "seq");
 CREATE INDEX "audit_entries_incident_seq_idx" ON "audit_entries"("incident", "seq") WHERE (incident IS NOT NULL);
 CREATE INDEX "audit_entries_payload_access_idx" ON "audit_entries"("seq") WHERE (payload_access);
 CREATE INDEX "search_hashes_hash_event_id_idx" ON "search_hashes"("hash", "event_id");
+CREATE INDEX "incidents_created_at_ticket_idx" ON "incidents"("created_at", "ticket");
 CREATE INDEX "sources_revision_idx" ON "sources"("revision");
 CREATE INDEX "endpoints_revision_idx" ON "endpoints"("revision");
 CREATE INDEX "endpoints_tenant_id_idx" ON "endpoints"("tenant", "id");

@@ -1,0 +1,191 @@
+import type { Client } from '@/lib/client';
+import type { DeliveryFilter } from '@/lib/contracts/filter';
+import type { Figure } from '../figure';
+import { measureThroughput } from '../load';
+import type { Round } from '../round';
+import { type History, seedHistory } from '../seed';
+import { p95Of } from '../statistics';
+import { plain, type Plain } from '../systems/wirings';
+import { orderBodies } from '../traffic/bodies';
+import { untilNone } from '../until';
+
+const DAY_MS = 86_400_000;
+const WHY = { incident: 'BENCH', reason: 'A measurement' };
+
+const count = (size: number): string => size.toLocaleString('en');
+
+/** Paused endpoints of other tenants, which the seeded history belongs to. */
+async function addQuietEndpoints({ api, receiver }: Plain, total: number): Promise<string[]> {
+  const ids: string[] = [];
+  for (let number = 0; number < total; number++) {
+    const tenant = `tenant-${number % 10}`;
+    const { id } = await api.createEndpoint({
+      name: `Quiet ${number}`,
+      url: receiver.url(0),
+      tenant,
+      skip_probe: true,
+    });
+    await api.pauseEndpoint({ id });
+    ids.push(id);
+  }
+  return ids;
+}
+
+/** Returns once the background work on the new rows is done, as it would have been had they come one by one. */
+async function seed(reprise: Plain, history: History): Promise<void> {
+  await seedHistory(await reprise.databaseUrl(), history);
+  await untilNone('the history to be sealed', async () => {
+    const { events, attempts } = await reprise.api.getSealStatus({});
+    const unsealed = events.unsealed + attempts.unsealed;
+    return unsealed > 100_000 ? unsealed : 0;
+  });
+}
+
+/** The slowest p95 of a list, its counts and its chart, over some filters. */
+async function slowestView(
+  api: Client,
+  filters: DeliveryFilter[],
+  tries: number,
+): Promise<Pick<Figure, 'value' | 'note'>> {
+  let slowest = { value: 0, note: '' };
+  for (const filter of filters) {
+    for (const read of ['listDeliveries', 'countDeliveries', 'getDeliveryHistogram'] as const) {
+      const value = await p95Of(() => api[read](filter), tries);
+      if (value > slowest.value)
+        slowest = { value, note: `${read} by ${Object.keys(filter).join(' and ') || 'nothing'}` };
+    }
+  }
+  return slowest;
+}
+
+async function timeIndexedReads(
+  api: Client,
+  endpointId: string,
+  day: DeliveryFilter,
+): Promise<Record<string, Pick<Figure, 'value' | 'note'>>> {
+  const [known] = (await api.listDeliveries({ ...day, status: ['failed'], limit: 1 })).items;
+  if (!known) throw new Error('The seeded history has no failed delivery.');
+  const { event_key } = await api.getEvent({ id: known.event_id });
+  const filters: DeliveryFilter[] = [
+    {},
+    { status: ['failed'] },
+    { status: ['delivered'] },
+    { endpoint_id: [endpointId] },
+    { tenant: ['tenant-3'] },
+    day,
+  ];
+  const lookups = [known.id, known.event_id, event_key ?? '', known.entity_key ?? ''];
+  const times: number[] = [];
+  for (const q of lookups) times.push(await p95Of(() => api.lookUp({ q })));
+  times.push(await p95Of(() => api.listDeliveries({ entity_key: known.entity_key ?? '' })));
+  return {
+    'Lists, counts and charts': await slowestView(api, filters, 20),
+    Lookups: { value: Math.max(...times) },
+    'The overview': { value: await p95Of(() => api.getOverview({})) },
+    'The endpoint list': { value: await p95Of(() => api.listEndpoints({})) },
+  };
+}
+
+/** Reading and ingest as the history grows from nothing to a million deliveries, and on to ten million. */
+export async function* history(round: Round): AsyncGenerator<Figure> {
+  const [small, large] = [round.size(1_000_000, 50_000), round.size(10_000_000, 200_000)];
+  const bodies = orderBodies(1024);
+  yield* await round.reprise(`A history of up to ${count(large)} deliveries`, plain, async (reprise) => {
+    const { api } = reprise;
+    const ingest = async (): Promise<number> =>
+      (await measureThroughput(reprise, bodies, round.size(50_000, 8000))).rate;
+    const endpointIds = await addQuietEndpoints(reprise, 50);
+    const [endpointId = ''] = endpointIds;
+    await round.warmUp(reprise, bodies);
+    const emptyRate = await ingest();
+
+    const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY_MS);
+    const window = { from: daysAgo(2), to: daysAgo(1) };
+    const day = { from: window.from.toISOString(), to: window.to.toISOString() };
+    const statuses: History['statuses'] = [...Array<'delivered'>(18).fill('delivered'), 'failed', 'dropped'];
+    await seed(reprise, { ...window, count: small, endpointIds, statuses });
+    const before = await timeIndexedReads(api, endpointId, day);
+    const others: DeliveryFilter[] = [
+      { type: ['order.refunded'] },
+      { status_code: [503] },
+      { provenance: ['rebuild'] },
+      { time_field: 'last_attempt' },
+    ];
+    const unindexed = await slowestView(
+      api,
+      others.map((filter) => ({ ...day, ...filter })),
+      3,
+    );
+
+    await seed(reprise, { from: daysAgo(20), to: window.from, count: large - small, endpointIds, statuses });
+    const after = await timeIndexedReads(api, endpointId, day);
+    const figures = Object.entries(after).flatMap(([name, { value, note }]): Figure[] => [
+      { name: `${name}, p95 at ${count(large)}`, value, note, unit: 'ms', target: { max: 100 } },
+      {
+        name: `${name}, against ${count(small)}`,
+        value: value / (before[name]?.value ?? NaN),
+        unit: 'x',
+        target: { max: 2 },
+      },
+    ]);
+    const share = (100 * (await ingest())) / emptyRate;
+    return [
+      ...figures,
+      {
+        name: `Any other filter, over a day of ${count(small)}`,
+        ...unindexed,
+        unit: 'ms',
+        target: { max: 500 },
+      },
+      { name: `Ingest at ${count(large)}, against empty`, value: share, unit: '%', target: { min: 80 } },
+    ];
+  });
+}
+
+/** A million deliveries that are pending, and then a dry run of a million that were dropped. */
+export async function* backlog(round: Round): AsyncGenerator<Figure> {
+  const size = round.size(1_000_000, 50_000);
+  const bodies = orderBodies(1024);
+  const lastHour = (): Pick<History, 'from' | 'to'> => ({
+    from: new Date(Date.now() - DAY_MS / 24),
+    to: new Date(),
+  });
+  yield* await round.reprise(`A backlog of ${count(size)}`, plain, async (reprise): Promise<Figure[]> => {
+    const { api, endpointId } = reprise;
+    const live = {
+      ...reprise,
+      pending: async () => (await api.countDeliveries({ endpoint_id: [endpointId] })).pending,
+    };
+    const ingest = async (): Promise<number> =>
+      (await measureThroughput(live, bodies, round.size(50_000, 8000))).rate;
+    const [stuck = '', missed = ''] = await addQuietEndpoints(reprise, 2);
+    await round.warmUp(live, bodies);
+    const emptyRate = await ingest();
+    await seed(reprise, { ...lastHour(), count: size, endpointIds: [stuck], statuses: ['pending'] });
+    const share = (100 * (await ingest())) / emptyRate;
+
+    await seed(reprise, { ...lastHour(), count: size, endpointIds: [missed], statuses: ['dropped'] });
+    const timed = async (work: () => Promise<unknown>): Promise<number> => {
+      const started = performance.now();
+      await work();
+      return performance.now() - started;
+    };
+    const dryRun = await timed(() =>
+      api.createSelection({ ...WHY, filter: { endpoint_id: [missed] }, max_count: size }),
+    );
+    return [
+      {
+        name: `Ingest with ${count(size)} pending, against empty`,
+        value: share,
+        unit: '%',
+        target: { min: 80 },
+      },
+      { name: `A dry run of ${count(size)}`, value: dryRun / 1000, unit: 's', target: { max: 10 } },
+      {
+        name: `Deleting an endpoint with ${count(size)} pending`,
+        value: await timed(() => api.deleteEndpoint({ id: stuck })),
+        unit: 'ms',
+      },
+    ];
+  });
+}

@@ -1,0 +1,111 @@
+import pg from 'pg';
+import type { Cluster } from './cluster';
+import type { Sighting } from './witness';
+import { RATE_LIMIT, type Workload } from './workload';
+
+export interface Check {
+  claim: string;
+  observed: string;
+  holds: boolean;
+}
+
+/** The pacer makes up for 20 ms of lateness, and requests that start apart can still arrive together. */
+const RATE_SLACK = 1.1;
+
+const none = (claim: string, offenders: readonly string[]): Check => ({
+  claim,
+  observed:
+    offenders.length === 0 ? 'none' : `${offenders.length}, such as ${offenders.slice(0, 3).join(', ')}`,
+  holds: offenders.length === 0,
+});
+
+function checkRate(sightings: Sighting[]): Check {
+  const times = sightings.filter(({ endpoint }) => endpoint === 'limited').map(({ at }) => at);
+  let [first, most] = [0, 0];
+  for (const [index, at] of times.entries()) {
+    while ((times[first] ?? at) <= at - 5000) first++;
+    most = Math.max(most, (index - first + 1) / 5);
+  }
+  return {
+    claim: `Busiest five seconds under a limit of ${RATE_LIMIT} a second`,
+    observed: `${most} a second`,
+    holds: most <= RATE_LIMIT * RATE_SLACK,
+  };
+}
+
+/** An item may be repeated until it is accepted; nothing else of its entity may come in between, or go back. */
+function outOfOrder(sightings: Sighting[]): string[] {
+  const latest = new Map<string, { sequence: number; accepted: boolean }>();
+  return sightings.flatMap(({ entity, sequence, accepted, deliveryId }) => {
+    if (!entity) return [];
+    const before = latest.get(entity) ?? { sequence: -1, accepted: true };
+    const isRepeat = sequence === before.sequence;
+    latest.set(entity, { sequence, accepted: accepted || (isRepeat && before.accepted) });
+    return isRepeat || (sequence > before.sequence && before.accepted) ? [] : deliveryId;
+  });
+}
+
+async function readHistory(connectionString: string): Promise<{ attempts: Set<string>; counts: object }> {
+  const client = new pg.Client({ connectionString });
+  await client.connect();
+  const attempts = await client.query<{ name: string }>(
+    `SELECT public_id('dlv', delivery_id) || ' ' || attempt_no AS name FROM attempts`,
+  );
+  const counts = await client.query<{ status: string; count: number }>(`
+    SELECT status, (SELECT count(*)::int FROM deliveries d WHERE d.status = s.status)
+    FROM unnest(enum_range(NULL::delivery_status)) AS s(status)`);
+  await client.end();
+  return {
+    attempts: new Set(attempts.rows.map(({ name }) => name)),
+    counts: Object.fromEntries(counts.rows.map((row) => [row.status, row.count])),
+  };
+}
+
+export async function checkEverything(
+  cluster: Cluster,
+  sightings: Sighting[],
+  { api, runId, acknowledged, refusals }: Workload,
+): Promise<Check[]> {
+  const history = await readHistory(cluster.postgres.url);
+  const rollups = await api.countDeliveries({});
+  const { counts, status } = await api.getRun({ id: runId });
+  const accepted = sightings.filter((sighting) => sighting.accepted);
+  const arrived = new Set(accepted.map(({ eventId }) => eventId));
+  const recovered = new Set(accepted.filter(({ entity }) => entity).map(({ deliveryId }) => deliveryId)).size;
+  const repeats = sightings.length - new Set(sightings.map(({ deliveryId }) => deliveryId)).size;
+  const audit = await cluster.hostCommand('audit', 'verify').then(() => null, String);
+  return [
+    none(
+      `Lost, of ${acknowledged.length} acknowledged events`,
+      acknowledged.filter((id) => !arrived.has(id)),
+    ),
+    {
+      claim: 'Stuck deliveries',
+      observed: `${rollups.pending} pending, ${rollups.failed} failed`,
+      holds: rollups.pending + rollups.failed === 0,
+    },
+    // Each logged attempt explains one request.
+    none(
+      `Requests with no logged attempt, with ${repeats} repeats`,
+      sightings.map((s) => `${s.deliveryId} ${s.attempt}`).filter((name) => !history.attempts.delete(name)),
+    ),
+    checkRate(sightings),
+    none("Items out of their entity's order", outOfOrder(sightings)),
+    {
+      claim: "The run's counts",
+      observed: `${status}: ${counts.selected} selected, ${counts.accepted} accepted, ${recovered} seen by the consumer`,
+      holds: status === 'completed' && counts.accepted === counts.selected && recovered === counts.selected,
+    },
+    {
+      claim: 'Rollups equal the rows',
+      observed: JSON.stringify(rollups),
+      holds: JSON.stringify(rollups) === JSON.stringify(history.counts),
+    },
+    { claim: 'The audit trail and the seals verify', observed: audit ?? 'yes', holds: audit === null },
+    none(
+      'Refusals other than 503',
+      [...refusals].filter((code) => code !== 'unavailable' && code !== 'no answer'),
+    ),
+    none('Processes that crashed', cluster.crashes),
+  ];
+}

@@ -1,0 +1,107 @@
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { openSync } from 'node:fs';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { freePort } from '@/bench/wire/loopback';
+import { type Client, createClient } from '@/lib/client';
+import type { Role } from '@/lib/domain/roles';
+import { type EmbeddedPostgres, openEmbeddedPostgres } from '@/lib/server/platform/embedded';
+import { packageRoot } from '@/lib/server/platform/package-root';
+import { type Cable, layCable } from './cable';
+import { createDisk, type Disk } from './disk';
+
+const BIN = join(packageRoot, 'dist/reprise.js');
+const COMMANDS = [['serve', '--no-worker'], ['worker'], ['worker'], ['worker']];
+export const PROCESS_COUNT = COMMANDS.length;
+
+/** One `serve` and three workers, as built, on a PostgreSQL and a disk of their own. Process 0 is `serve`. */
+export class Cluster {
+  /** Processes that ended without being told to. */
+  readonly crashes: string[] = [];
+  private readonly processes: ChildProcess[] = [];
+  private readonly env: NodeJS.ProcessEnv;
+
+  private constructor(
+    readonly directory: string,
+    readonly disk: Disk,
+    readonly postgres: EmbeddedPostgres,
+    readonly cable: Cable,
+    private readonly port: number,
+  ) {
+    this.env = {
+      NODE_ENV: 'production',
+      PORT: String(port),
+      DATABASE_URL: cable.url,
+      REPRISE_DATA_DIR: join(directory, 'keys'),
+    };
+  }
+
+  static async start(): Promise<Cluster> {
+    const directory = await mkdtemp(join(tmpdir(), 'reprise-chaos-'));
+    const disk = await createDisk(join(directory, 'disk'));
+    const postgres = await openEmbeddedPostgres(join(directory, 'disk'), {
+      shared_buffers: '128MB',
+      max_wal_size: '256MB',
+    });
+    const cluster = new Cluster(
+      directory,
+      disk,
+      postgres,
+      await layCable(postgres.url, directory),
+      await freePort(),
+    );
+    await Promise.all(COMMANDS.map((_, index) => cluster.launch(index)));
+    return cluster;
+  }
+
+  /** Resolves once the process says that it is up. */
+  async launch(index: number): Promise<void> {
+    const args = ['--import', join(import.meta.dirname, 'skewed-clock.mjs'), BIN, ...(COMMANDS[index] ?? [])];
+    const log = openSync(join(this.directory, `process-${index}.log`), 'a');
+    const child = spawn(process.execPath, args, { env: this.env, stdio: ['ignore', 'pipe', log, 'ipc'] });
+    this.processes[index] = child;
+    child.on('exit', (code, signal) => {
+      if (code !== 0 && signal !== 'SIGKILL')
+        this.crashes.push(`process ${index} ended with ${code ?? signal ?? ''}`);
+    });
+    await Promise.race([child.stdout && once(child.stdout, 'data'), once(child, 'exit')]);
+  }
+
+  signal(index: number, signal: NodeJS.Signals): void {
+    this.processes[index]?.kill(signal);
+  }
+
+  skewClock(index: number, milliseconds: number): void {
+    this.processes[index]?.send(milliseconds, () => undefined);
+  }
+
+  async postmasterPid(): Promise<number> {
+    return Number.parseInt(await readFile(join(this.directory, 'disk/postgres/postmaster.pid'), 'utf8'));
+  }
+
+  async hostCommand(...args: string[]): Promise<string> {
+    return (await promisify(execFile)(process.execPath, [BIN, ...args], { env: this.env })).stdout;
+  }
+
+  async addMember(email: string, roles: Role[]): Promise<Client> {
+    const flags = roles.flatMap((role) => ['--role', role]);
+    await this.hostCommand('member', 'add', email, ...flags);
+    const token = (await this.hostCommand('key', 'create', '--member', email, ...flags)).trim();
+    return createClient({ url: `http://127.0.0.1:${this.port}`, token });
+  }
+
+  /** The logs are kept after a failure. */
+  async stop({ keepLogs }: { keepLogs: boolean }): Promise<void> {
+    const running = this.processes.filter(
+      ({ exitCode, signalCode }) => exitCode === null && signalCode === null,
+    );
+    await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+    this.cable.close();
+    await this.postgres.release();
+    this.disk.remove();
+    await rm(keepLogs ? join(this.directory, 'disk') : this.directory, { recursive: true, force: true });
+  }
+}

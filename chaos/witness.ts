@@ -1,0 +1,62 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { listen } from '@/bench/wire/loopback';
+
+export type Conduct = 'accept' | 'hang' | 'trickle' | 'reset';
+
+export interface Sighting {
+  endpoint: string;
+  eventId: string;
+  deliveryId: string;
+  attempt: number;
+  entity: string | undefined;
+  sequence: number;
+  /** Whether it was answered with a 2xx. */
+  accepted: boolean;
+  at: number;
+}
+
+/** The consumer behind every endpoint. It notes each request, and misbehaves when told to. */
+export class Witness {
+  readonly sightings: Sighting[] = [];
+  /** When each endpoint last had a request accepted. */
+  readonly lastAccepted = new Map<string, number>();
+  conduct: Conduct = 'accept';
+  url = '';
+  private readonly server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
+    request.resume().on('end', () => this.answer(request, response));
+  });
+
+  async start(): Promise<void> {
+    this.url = `http://127.0.0.1:${await listen(this.server)}`;
+  }
+
+  stop(): void {
+    this.server.close().closeAllConnections();
+  }
+
+  private answer({ headers, url = '' }: IncomingMessage, response: ServerResponse): void {
+    const { conduct } = this;
+    const sighting = {
+      endpoint: url.slice(1),
+      eventId: String(headers['webhook-id']),
+      deliveryId: String(headers['reprise-delivery-id']),
+      attempt: Number(headers['reprise-attempt']),
+      entity: headers['reprise-entity-key']?.toString(),
+      sequence: Number(headers['reprise-sequence']),
+      accepted: conduct === 'accept' || conduct === 'trickle',
+      at: performance.now(),
+    };
+    if (headers['reprise-event-type'] === 'reprise.probe') return void response.end();
+    if (headers['reprise-event-type'] === 'gone') return void response.writeHead(410).end();
+    this.sightings.push(sighting);
+    if (sighting.accepted) this.lastAccepted.set(sighting.endpoint, sighting.at);
+
+    if (conduct === 'accept') response.end('ok');
+    if (conduct === 'reset') response.socket?.resetAndDestroy();
+    if (conduct === 'trickle') {
+      response.flushHeaders();
+      const drip = setInterval(() => response.write('.'), 200);
+      response.on('close', () => clearInterval(drip));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { until } from '@/bench/until';
+import type { Client, RequestOf } from '@/lib/client';
+import type { Cluster } from './cluster';
+import type { Witness } from './witness';
+
+export const RATE_LIMIT = 50;
+export const ENDPOINTS = ['plain', 'limited', 'recovering'];
+
+const LIVE_PER_SECOND = { plain: 100, limited: 20 };
+const RUN_PER_SECOND = 20;
+/** More than the run can send between one fault and the next, so that it lasts through them all. */
+const RUN_ITEMS_PER_FAULT = 300;
+const ENTITIES = 40;
+const MAX_OPEN_REQUESTS = 200;
+
+export interface Workload {
+  api: Client;
+  runId: string;
+  /** The ids of the events that got a 2xx. */
+  acknowledged: string[];
+  /** How the others were refused. */
+  refusals: Set<string>;
+  /** Ends the live traffic and hurries the run to its end. */
+  finish: () => Promise<void>;
+}
+
+function addEndpoint(
+  api: Client,
+  witness: Witness,
+  name: string,
+  settings?: Partial<RequestOf<'createEndpoint'>>,
+): Promise<{ id: string }> {
+  // The ladder is long enough that no fault can spend it.
+  const patient = {
+    retry_schedule: Array<number>(50).fill(1),
+    timeout_ms: 2000,
+    disable_after_seconds: 86_400,
+  };
+  return api.createEndpoint({
+    name,
+    url: `${witness.url}/${name}`,
+    tenant: 'default',
+    event_types: [name],
+    ...patient,
+    ...settings,
+  });
+}
+
+/** Has an endpoint disabled, so that a sequenced backlog is dropped, and starts its recovery. */
+async function startRun(api: Client, approver: Client, witness: Witness, items: number): Promise<string> {
+  const { id } = await addEndpoint(api, witness, 'recovering', { event_types: ['recovering', 'gone'] });
+  await api.publishEvent({ type: 'gone', payload: '{}' });
+  await until(
+    'the endpoint to be disabled',
+    async () => (await api.getEndpoint({ id })).status === 'disabled',
+  );
+  await pLimit(32).map(Array(items).keys(), (n) =>
+    api.publishEvent({
+      type: 'recovering',
+      payload: '{}',
+      entity_key: `entity-${n % ENTITIES}`,
+      sequence: String(n),
+    }),
+  );
+  await until('the backlog to be dropped', async () => (await api.countDeliveries({})).pending === 0);
+  await api.probeEndpoint({ id });
+  const selection = await api.createSelection({
+    incident: 'CHAOS',
+    reason: 'A rehearsal',
+    filter: { type: ['recovering'] },
+    max_count: items,
+  });
+  await approver.approveSelection({ id: selection.id, digest: selection.digest });
+  return (
+    await api.startRun({
+      selection_id: selection.id,
+      require_digest: selection.digest,
+      rate_per_second: RUN_PER_SECOND,
+    })
+  ).id;
+}
+
+export async function startWorkload(cluster: Cluster, witness: Witness, faults: number): Promise<Workload> {
+  const api = await cluster.addMember('commander@example.com', ['admin', 'commander', 'publisher']);
+  const approver = await cluster.addMember('approver@example.com', ['approver']);
+  const runId = await startRun(api, approver, witness, (faults + 1) * RUN_ITEMS_PER_FAULT);
+  await addEndpoint(api, witness, 'plain');
+  await addEndpoint(api, witness, 'limited', { rate_per_second: RATE_LIMIT });
+
+  const acknowledged: string[] = [];
+  const refusals = new Set<string>();
+  const open = new Set<Promise<unknown>>();
+  const publishers = Object.entries(LIVE_PER_SECOND).map(([type, perSecond]) =>
+    setInterval(() => {
+      if (open.size >= MAX_OPEN_REQUESTS) return;
+      const request = api.publishEvent({ type, payload: '{}' }).then(
+        ({ id }) => acknowledged.push(id),
+        (error: unknown) => refusals.add((error as { code?: string }).code ?? 'no answer'),
+      );
+      open.add(request);
+      void request.then(() => open.delete(request));
+    }, 1000 / perSecond).unref(),
+  );
+
+  // The breaker holds the run when the consumer misbehaves. This stands in for the commander who resumes it.
+  async function tend(): Promise<void> {
+    for (let status = ''; status !== 'completed'; await sleep(500, undefined, { ref: false })) {
+      status = await api.getRun({ id: runId }).then(
+        (run) => run.status,
+        () => 'unknown',
+      );
+      if (status === 'paused' && witness.conduct === 'accept')
+        await api.resumeRun({ id: runId }).catch(() => undefined);
+    }
+  }
+  void tend();
+
+  async function finish(): Promise<void> {
+    publishers.forEach(clearInterval);
+    await Promise.all(open);
+    await api.tuneRun({ id: runId, rate_per_second: 10_000 });
+  }
+  return { api, runId, acknowledged, refusals, finish };
+}
