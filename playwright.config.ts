@@ -3,7 +3,8 @@ import { chromiumArgs, chromiumPath } from './test/support/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   forbidOnly: true,
   reporter: 'list',
   timeout: 180_000,

@@ -98,7 +98,8 @@ export class Cluster {
     const running = this.processes.filter(
       ({ exitCode, signalCode }) => exitCode === null && signalCode === null,
     );
-    await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+    for (const child of running) child.kill('SIGKILL');
+    await Promise.all(running.map((child) => once(child, 'exit')));
     this.cable.close();
     await this.postgres.release();
     this.disk.remove();

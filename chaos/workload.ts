@@ -106,7 +106,8 @@ export async function startWorkload(cluster: Cluster, witness: Witness, faults: 
 
   // The breaker holds the run when the consumer misbehaves. This stands in for the commander who resumes it.
   async function tend(): Promise<void> {
-    for (let status = ''; status !== 'completed'; await sleep(500, undefined, { ref: false })) {
+    for (let status = ''; status !== 'completed';) {
+      await sleep(500, undefined, { ref: false });
       status = await api.getRun({ id: runId }).then(
         (run) => run.status,
         () => 'unknown',

@@ -72,7 +72,10 @@ async function recoverSeeded(reprise: Server, count: number): Promise<string> {
 /** Background jobs follow the seeded history all at once, which they would have done as it was made. */
 async function untilIdle({ processes }: Server): Promise<void> {
   const used = (): number => sum(Object.values(processes).map(cpuMs));
-  for (let before = -Infinity; used() - before > IDLE.cpuMs; await sleep(IDLE.overMs)) before = used();
+  for (let before = -Infinity; used() - before > IDLE.cpuMs;) {
+    before = used();
+    await sleep(IDLE.overMs);
+  }
 }
 
 /** Gives the seconds that `work` took, calling `watch` all the while. */

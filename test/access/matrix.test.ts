@@ -90,7 +90,9 @@ test("for another tenant, with every role, nothing of acme's exists", async () =
   const insider = await reprise.as(ROLES, { email: 'insider@example.com', tenants: ['acme'] });
   const answersItemByItem = ['reportOutcomes', 'lookUp'];
 
-  for (const [name, route] of GUARDED) {
+  // The audit trail goes first: afterwards it holds the ids that the outsider itself asked for.
+  const auditFirst = GUARDED.toSorted(([a], [b]) => Number(b === 'listAudit') - Number(a === 'listAudit'));
+  for (const [name, route] of auditFirst) {
     const input = inputFor(route);
     expect(route.input.safeParse(input).error?.message, name).toBeUndefined();
     const given = JSON.stringify(input);

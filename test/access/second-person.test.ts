@@ -164,7 +164,7 @@ test('loosening the policy waits as a whole, and tightening does not', async () 
     { evidence_days: 399 },
     { retention_classes: { standard: { payload_days: 29, record_days: 90 } } },
     { retention_classes: { standard: { payload_days: 30, record_days: 89 } } },
-    { retention_classes: { constructor: { payload_days: 1, record_days: 90 } } },
+    { retention_classes: Object.fromEntries([['constructor', { payload_days: 1, record_days: 90 }]]) },
     { unapproved_per_hour: 0, break_glass: true },
   ];
   const answers = [];

@@ -46,7 +46,7 @@ test('for any filter, the list, the counts and a dry run agree with the rows, be
     rows.filter(
       (row) =>
         (['status', 'endpoint_id', 'tenant', 'type'] as const).every(
-          (field) => (filter[field] as string[] | undefined)?.includes(row[field]) ?? true,
+          (field) => filter[field]?.some((value) => value === row[field]) ?? true,
         ) &&
         row.received_at >= (filter.from ?? '') &&
         row.received_at < (filter.to ?? '9999'),

@@ -106,7 +106,11 @@ export const GITHUB_SECRET = 'a secret shared with GitHub';
 export async function postAsGitHub(
   url: string,
   body: string,
-  { id = crypto.randomUUID() as string, event = 'push', secret = GITHUB_SECRET } = {},
+  {
+    id = crypto.randomUUID(),
+    event = 'push',
+    secret = GITHUB_SECRET,
+  }: Partial<Record<'id' | 'event' | 'secret', string>> = {},
 ) {
   const headers = {
     'content-type': 'application/json',

@@ -41,7 +41,10 @@ export function copyTarget({ name, columns }: Layout): string {
 export function hashing(): Transform & { hash: Hash } {
   const hash = createHash('sha256');
   const stream = new Transform({
-    transform: (chunk: Buffer, _, done) => done(null, hash.update(chunk) && chunk),
+    transform: (chunk: Buffer, _, done) => {
+      hash.update(chunk);
+      done(null, chunk);
+    },
   });
   return Object.assign(stream, { hash });
 }

@@ -30,6 +30,7 @@ function createPool(config: pg.PoolConfig, settings: string, log: Log): pg.Pool 
     application_name: 'reprise',
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool waits for it, though its types do not say so
     onConnect: (client) => client.query(settings),
     ...config,
   });

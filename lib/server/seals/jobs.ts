@@ -3,6 +3,6 @@ import { recordCheckpoint } from './checkpoints';
 import { sealHistory } from './seal-history';
 
 export const SEALS_JOBS = {
-  'seal-history': { everyMs: 2000, run: sealHistory },
+  'seal-history': { everyMs: 10_000, run: sealHistory },
   'record-checkpoint': { everyMs: 60_000, run: recordCheckpoint },
 } satisfies Record<string, BackgroundJob>;

@@ -6,6 +6,8 @@ import type { Services } from '@/lib/server/services';
 import { type JobName, SCHEDULE } from './schedule';
 
 const JOB_NAMES = Object.keys(SCHEDULE) as JobName[];
+/** Delivering gets a process's first moments to itself. */
+const LATEST_FIRST_RUN_MS = 20_000;
 const LOCK_KEY = `hashtextextended('reprise:job:' || $1, 0)`;
 
 /** Runs the schedule. A job holds an advisory lock while it runs, which a crash frees at once. */
@@ -18,9 +20,16 @@ export class JobRunner {
   constructor(private readonly services: Services) {}
 
   start(): void {
-    this.loops = JOB_NAMES.map((name) =>
-      repeat(name, SCHEDULE[name].everyMs, this.services.log, (stopping) => this.run(name, stopping)),
-    );
+    this.loops = JOB_NAMES.map((name) => {
+      const { everyMs } = SCHEDULE[name];
+      return repeat(
+        name,
+        everyMs,
+        this.services.log,
+        (stopping) => this.run(name, stopping),
+        Math.min(everyMs, LATEST_FIRST_RUN_MS),
+      );
+    });
   }
 
   async stop(): Promise<void> {
