@@ -198,7 +198,7 @@ test('dead letters are redriven, a window is rebuilt and quarantine is worked th
     await submit(page, 'Reassign', { 'Due (UTC)': '2020-01-01T00:00', Reason: 'Urgent' });
     await expect(page.getByRole('row').filter({ hasText: 'Overdue' })).toHaveCount(3);
     await button(page, 'Re-verify').click();
-    await submit(page, 'Re-verify');
+    await submit(page, 'Re-verify', { Incident: 'INC-9', Reason: HOSTILE });
     await expect(page.getByRole('row').filter({ hasText: 'Overdue' })).toHaveCount(2);
     await page.getByLabel('Tick every row').check();
     await checkPage(page);
