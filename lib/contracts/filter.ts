@@ -27,6 +27,9 @@ export const deliveryFilter = z.strictObject({
     .max(2 ** 31 - 1)
     .optional()
     .describe('0 finds those sent with no transform.'),
+  missed_since: instant
+    .optional()
+    .describe('Leaves out what had already failed or been dropped by then, as an outage does.'),
   from: instant.optional().describe('The start of the window, included.'),
   to: instant.optional().describe('The end of the window, not included.'),
   time_field: z

@@ -140,3 +140,25 @@ test('deleting an endpoint ends its outage', async () => {
   await api.deleteEndpoint({ id: endpoint.id });
   expect(await outages(reprise)).toMatchObject([{ status: 'over', counts: { failed: 0 } }]);
 });
+
+test('its filter leaves out an earlier failure that was received after a delivery which it touched', async () => {
+  const { reprise, api, endpoint } = await withEndpoint({ retry_schedule: [3600] }, 500);
+  const { id } = endpoint;
+  await publish(api, 1, () => ({ type: 'touched' }));
+  await expect.poll(() => api.getEndpoint({ id })).toMatchObject({ consecutive_failures: 1 });
+  await api.updateEndpoint({ id, retry_schedule: [] });
+  await publish(api, 1, () => ({ type: 'earlier' }));
+  await untilCounts(api, { failed: 1 });
+  await api.probeEndpoint({ id });
+  await letItEnd(reprise);
+
+  reprise.clock.advance(70 * MINUTE);
+  await publish(api, 12);
+  await untilCounts(api, { failed: 14 });
+  const [outage] = await outages(reprise);
+  expect(outage!.counts.failed).toBe(13);
+  expect(await api.createSelection({ ...WHY, filter: outage!.filter, max_count: 13 })).toMatchObject({
+    count: 13,
+  });
+  expect(await allDeliveries(api, { ...outage!.filter, type: ['earlier'] })).toEqual([]);
+});

@@ -101,6 +101,12 @@ export function ofEvents(condition: Sql): Sql {
   ))`;
 }
 
+/** When a delivery was dropped is not stored, but a disabled endpoint drops only after its outage has begun. */
+export function missedBefore(time: Date): Sql {
+  return sql`d.missed_as IS NOT NULL AND d.id < ${firstIdAt(time)}::uuid AND coalesce(d.last_attempt_at < ${time}, true)
+    AND d.dropped_reason IS DISTINCT FROM 'endpoint_disabled'`;
+}
+
 /** The filter as a condition on deliveries `d`. Lists, counts and dry runs all use it, so they always agree. */
 export function filterCondition(filter: ScopedFilter): Sql {
   const { tenant, event_id, event_key, entity_key, run_id, transform_version, failure_class } = filter;
@@ -132,6 +138,7 @@ export function filterCondition(filter: ScopedFilter): Sql {
         SELECT sent_delivery_id FROM selection_items
         WHERE selection_id = (SELECT selection_id FROM runs WHERE id = ${run_id}::uuid) AND sent_delivery_id IS NOT NULL
       )`,
+    filter.missed_since && sql`NOT (${missedBefore(filter.missed_since)})`,
     ...windowConditions(filter),
   ];
   return joinSql([sql`true`, ...conditions.filter((condition) => typeof condition === 'object')], ' AND ');

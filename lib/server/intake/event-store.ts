@@ -42,6 +42,7 @@ function jobOf({ id, endpoint_id, max_attempts, arrival }: Planned, claim: numbe
 export class EventStore {
   private readonly arrivals = new Batcher<Arrival, Storing | null>({
     ...MAX_BATCH,
+    overlapAt: 32,
     bytesOf: ({ sealed, endpoints }) => sealed.length + endpoints.length * DELIVERY_BYTES,
     mayBeOneItem: (error) => !isUnavailable(error),
     write: (batch) => this.write(batch),

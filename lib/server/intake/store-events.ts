@@ -61,6 +61,7 @@ const FIRST_HASH_PARAMETER = FIRST_DELIVERY_PARAMETER + Object.keys(DELIVERY_COL
 const EVENT_NAMES = Object.keys(EVENT_COLUMNS).join(', ');
 
 // One commit stores events, payloads, deliveries and queue rows, unless the catalog that routed them is stale.
+// Keys are taken in order, so that two batches with the same ones cannot deadlock.
 // An event whose key is taken is left out, with all that belongs to it. `NOT IN` is used because it is always hashed.
 const STORE = `
   WITH catalog AS (
@@ -70,6 +71,7 @@ const STORE = `
   ), stored AS (
     INSERT INTO events (${EVENT_NAMES}, payload_sha256)
     SELECT ${EVENT_NAMES}, substring($2::bytea FROM ordinality::int * 32 - 31 FOR 32) FROM arrival
+    ORDER BY event_key COLLATE "C", ordinality
     ON CONFLICT (event_key, key_scope) WHERE event_key IS NOT NULL DO NOTHING
     RETURNING id, source_id, event_key, received_at, signature_result
   ), repeated AS (

@@ -27,3 +27,20 @@ test('items that arrive together share writes, within the limits, and a bad one 
   ]);
   expect(written).toEqual([[1, 2, 3, 4], [5], [500], [6], [7]]);
 });
+
+test('a crowd is written by two overlapping writes and no more, and nothing is left behind', async () => {
+  const writes = { open: 0, most: 0 };
+  const batcher = new Batcher<number, number>({
+    maxItems: 100,
+    overlapAt: 3,
+    async write(items) {
+      writes.most = Math.max(writes.most, ++writes.open);
+      await new Promise(setImmediate);
+      writes.open--;
+      return items;
+    },
+  });
+  const items = [...Array(11).keys()];
+  expect(await Promise.all(items.map((item) => batcher.add(item)))).toEqual(items);
+  expect(writes.most).toBe(2);
+});

@@ -14,6 +14,8 @@ export interface BatcherOptions<Item, Result> {
   bytesOf?: (item: Item) => number;
   /** After a batch of at least `items`, the next begins no sooner than `ms` after it did, and so is larger. */
   spacing?: { items: number; ms: number };
+  /** So many waiting items are written at once, beside one other write, so that neither side waits for the other. */
+  overlapAt?: number;
   /** Whether an error may be one item's fault. The batch is then split, so that it fails alone. */
   mayBeOneItem?: (error: unknown) => boolean;
 }
@@ -21,7 +23,8 @@ export interface BatcherOptions<Item, Result> {
 /** Group commit: while one write is under way, items gather for the next. An idle system adds no delay. */
 export class Batcher<Item, Result> {
   private readonly waiting: Waiting<Item, Result>[] = [];
-  private writing = false;
+  private writers = 0;
+  private scheduled = false;
 
   constructor(private readonly options: BatcherOptions<Item, Result>) {}
 
@@ -32,23 +35,32 @@ export class Batcher<Item, Result> {
   add(item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ item, resolve, reject });
-      if (this.writing) return;
-      this.writing = true;
+      if (this.writers < 2 && this.isOverlapDue) return void this.drain();
+      if (this.writers > 0 || this.scheduled) return;
+      this.scheduled = true;
       // Whatever else arrives in this turn of the event loop joins the batch.
-      setImmediate(() => void this.drain());
+      setImmediate(() => {
+        this.scheduled = false;
+        if (this.writers === 0) void this.drain();
+      });
     });
+  }
+
+  private get isOverlapDue(): boolean {
+    return this.waiting.length >= (this.options.overlapAt ?? Infinity);
   }
 
   private async drain(): Promise<void> {
     const { spacing, maxItems } = this.options;
-    while (this.waiting.length > 0) {
+    this.writers++;
+    while (this.waiting.length > 0 && (this.writers === 1 || this.isOverlapDue)) {
       const batch = this.nextBatch();
-      const spaced =
-        spacing && batch.length >= spacing.items && batch.length < maxItems ? sleep(spacing.ms) : null;
+      const isBusy = spacing && batch.length >= spacing.items && batch.length < maxItems;
+      const spaced = isBusy ? sleep(spacing.ms) : null;
       await this.write(batch);
       await spaced;
     }
-    this.writing = false;
+    this.writers--;
   }
 
   private nextBatch(): Waiting<Item, Result>[] {

@@ -46,6 +46,16 @@ ALTER TABLE queue SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_
 ALTER TABLE delivery_count_changes SET (vacuum_truncate = false);
 ALTER TABLE item_tallies SET (vacuum_truncate = false);
 ALTER TABLE selection_items SET (autovacuum_vacuum_scale_factor = 0.02);
+
+-- These only grow. While they are small, a tenth more comes every few seconds, which is no reason to go over them again.
+ALTER TABLE events SET (autovacuum_analyze_threshold = 50000, autovacuum_vacuum_insert_threshold = 100000);
+ALTER TABLE payloads SET (autovacuum_analyze_threshold = 50000, autovacuum_vacuum_insert_threshold = 100000);
+ALTER TABLE attempts SET (autovacuum_analyze_threshold = 50000, autovacuum_vacuum_insert_threshold = 100000);
+ALTER TABLE delivery_contents SET (autovacuum_analyze_threshold = 50000, autovacuum_vacuum_insert_threshold = 100000);
+ALTER TABLE deliveries SET (autovacuum_analyze_threshold = 50000, autovacuum_vacuum_insert_threshold = 100000, autovacuum_vacuum_threshold = 50000);
+ALTER TABLE payloads ALTER sealed SET STATISTICS 0;
+ALTER TABLE delivery_contents ALTER sealed SET STATISTICS 0;
+
 ALTER INDEX attempts_created_at_idx SET (autosummarize = on);
 
 -- Records that cannot change
