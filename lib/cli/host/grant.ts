@@ -36,16 +36,14 @@ function describe({ id, status, requested_by, reason, effects }: GrantRequest): 
 export async function run(id: string | undefined, options: Options, command: Command): Promise<void> {
   if (id === undefined) {
     const { items } = await call(options, 'listGrantRequests', { status: 'waiting', limit: 1000 });
-    return printResult(
-      options,
-      items,
-      items.map(describe).join('\n\n') || 'Nothing waits for a second person.',
-    );
+    printResult(options, items, items.map(describe).join('\n\n') || 'Nothing waits for a second person.');
+    return;
   }
   const decision = { id, comment: options.comment };
   if (command.name() === 'reject') {
     const rejected = await call(options, 'rejectGrant', decision);
-    return printResult(options, rejected, describe(rejected));
+    printResult(options, rejected, describe(rejected));
+    return;
   }
   const request = await call(options, 'countersignGrant', decision);
   const link =

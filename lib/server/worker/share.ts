@@ -131,7 +131,8 @@ export class Share {
     if (!state || remainingItems(countItems(state.tallies, state.state === 'cancelled')) === 0) {
       await finishShare(services, key);
       this.stopped = true;
-      return this.lane.endShare(key.run_id);
+      this.lane.endShare(key.run_id);
+      return;
     }
     this.pace.tune(state, state.canary_passed);
     this.pace.breaker.noteLateOutcomes(lateOutcomes(state.tallies));
