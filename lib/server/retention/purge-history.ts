@@ -7,7 +7,7 @@ import { audited } from '@/lib/server/audit/audited';
 import type { Queries } from '@/lib/server/platform/database';
 import type { Platform } from '@/lib/server/platform/platform';
 import { currentPolicy } from '@/lib/server/policy/current-policy';
-import { sealTable } from '@/lib/server/seals/seal-history';
+import { sealHistory } from '@/lib/server/seals/seal-history';
 import { BEFORE_EVERY_ID, nextDue, nextReleased, safeCursor } from './find-due';
 import { useIndexes } from './keepers';
 import { lockPolicy, requireAuditedPolicy } from './lawful-policy';
@@ -65,7 +65,7 @@ async function purgeBatch(
 
 /** Each batch commits by itself, and is followed by a rest as long as it took, which leaves room for traffic. */
 export async function purgeHistory(platform: Platform, stopping: AbortSignal): Promise<void> {
-  await sealTable(platform, 'events', stopping);
+  await sealHistory(platform, stopping);
   const { retention_classes } = await currentPolicy(platform.db);
   for (const retention_class of Object.keys(retention_classes)) {
     for (const stage of PURGE_STAGES) {
