@@ -102,7 +102,7 @@ test("for another tenant, with every role, nothing of acme's exists", async () =
       expect((await call(reprise.url, route, input, insider.token)).status, name).not.toBe(404);
 
     const { status, text } = await call(reprise.url, route, input, outsider.token);
-    if (namesAcme && !answersItemByItem.includes(name)) expect([403, 404], name).toContain(status);
+    if (namesAcme && !answersItemByItem.includes(name)) expect.soft([403, 404], name).toContain(status);
     expect(
       ids.filter((id) => text.includes(id) && !given.includes(id)),
       name,

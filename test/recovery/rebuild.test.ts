@@ -26,7 +26,7 @@ async function afterBug() {
   await untilCounts(api, { delivered: 3, failed: 1 });
   await api.updateEndpoint({ id: endpoint.id, retry_schedule: [3600] });
   await publish(api, 2, (n) => ({ payload: `{"n":${n + 4}}` }));
-  await expect.poll(() => api.getEndpoint({ id: endpoint.id })).toMatchObject({ consecutive_failures: 3 });
+  await untilCounts(api, { failed: 1, pending: 2 }, { status_code: [500] });
   await api.updateEndpoint({ id: endpoint.id, transform: FIXED });
   consumer.reply = withOutcome('applied');
   consumer.received.length = 0;

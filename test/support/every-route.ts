@@ -103,7 +103,9 @@ export async function furnished() {
   }
 
   /** The least input that a route's schema accepts, naming acme's things wherever it names any. */
-  const inputFor = (route: Route) =>
-    sample(z.toJSONSchema(route.input, { io: 'input' }), '') as Record<string, unknown>;
+  const inputFor = (route: Route) => ({
+    ...('incident' in route.input.shape && route.method !== 'GET' && { incident: named.incident }),
+    ...(sample(z.toJSONSchema(route.input, { io: 'input' }), '') as Record<string, unknown>),
+  });
   return { reprise, ids, inputFor };
 }
