@@ -29,7 +29,7 @@ const COLUMNS: Column<Selection>[] = [
       </>
     ),
   },
-  { name: 'State', width: 'w-36', cell: ({ status }) => <StatusBadge status={status} /> },
+  { name: 'State', width: 'w-40', cell: ({ status }) => <StatusBadge status={status} /> },
   { name: 'Kind', width: 'w-20', from: 'md', cell: ({ kind }) => humanize(kind) },
   { name: 'Count', width: 'w-20', align: 'right', cell: ({ count }) => formatCount(count) },
   { name: 'To', width: 'w-32', from: 'md', cell: ({ endpoints }) => destination(endpoints) },
