@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatJson, isJson } from './format-json';
+import { isJson } from '@/lib/domain/is-json';
+import { formatJson } from './format-json';
 import { hexDump, visibleText } from './visible-text';
 
 const formatted = (json: string) =>

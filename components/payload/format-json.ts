@@ -8,15 +8,6 @@ const TOKEN = /"[^"\\]*(?:\\.?[^"\\]*)*"?|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s"{}[\],:
 /** Deeper levels are not indented further, or the output would grow with the square of the depth. */
 const MAX_INDENT = 24;
 
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text.replace(/^\uFEFF/, ''));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /**
  * Lays out JSON, or the start of it, by changing only the space between its tokens. Parsing it would round
  * large numbers, drop duplicate keys and rewrite escapes.

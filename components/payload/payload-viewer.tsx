@@ -5,7 +5,8 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy';
 import { formatCount } from '@/components/ui/format';
-import { formatJson, isJson } from './format-json';
+import { isJson } from '@/lib/domain/is-json';
+import { formatJson } from './format-json';
 import { hexDump, visibleText } from './visible-text';
 
 /** A body may be 25 MiB, and a browser lays out only so much text at a time. */

@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
-import { formatJson, isJson } from '@/components/payload/format-json';
+import { formatJson } from '@/components/payload/format-json';
+import { isJson } from '@/lib/domain/is-json';
 
 /** The time that a diff takes grows with the square of this. */
 const MAX_EDITS = 1000;

@@ -1,3 +1,5 @@
+import { isJson } from './is-json';
+
 export const MASK = '[redacted]';
 export const WITHHELD =
   'This body is neither JSON nor a form, so the paths that its source redacts cannot be masked in it.';
@@ -14,15 +16,6 @@ export function isRedacted(path: readonly string[], patterns: Patterns): boolean
     (pattern) =>
       pattern.length <= path.length && pattern.every((key, depth) => key === '*' || key === path[depth]),
   );
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text.replace(/^\uFEFF/, ''));
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function stringEnd(json: string, start: number): number {
