@@ -19,6 +19,7 @@ import {
 import type { ReactNode } from 'react';
 import { shortId } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
+import { pageOf } from '@/components/ui/page-of';
 import { Time } from '@/components/ui/time';
 import type { TimelineEntry } from '@/lib/contracts/incidents';
 
@@ -49,20 +50,11 @@ const LOOKS: Record<string, readonly [LucideIcon, string]> = {
   'evidence.exported': [Download, PLAIN],
 };
 
-const PAGES = new Map([
-  ['src', 'sources'],
-  ['ep', 'endpoints'],
-  ['evt', 'events'],
-  ['dlv', 'deliveries'],
-  ['sel', 'selections'],
-  ['run', 'runs'],
-]);
-
 function Target({ id }: { id: string }): ReactNode {
-  const page = PAGES.get(id.slice(0, id.indexOf('_')));
+  const page = pageOf(id);
   return (
     page && (
-      <Link href={`/${page}/${id}`} title={id} className="link font-mono">
+      <Link href={page} title={id} className="link font-mono">
         {shortId(id)}
       </Link>
     )

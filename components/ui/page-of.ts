@@ -1,0 +1,14 @@
+const PAGES = new Map([
+  ['src', 'sources'],
+  ['ep', 'endpoints'],
+  ['evt', 'events'],
+  ['dlv', 'deliveries'],
+  ['sel', 'selections'],
+  ['run', 'runs'],
+]);
+
+/** The address of the page that shows what an id names, for the kinds that have one. */
+export function pageOf(id: string): string | undefined {
+  const page = PAGES.get(id.slice(0, id.indexOf('_')));
+  return page && `/${page}/${id}`;
+}
