@@ -34,7 +34,7 @@ export type ComparisonStatus = (typeof COMPARISON_STATUSES)[number];
 export const FINDING_TEXT = {
   missing: 'It never arrived.',
   quarantined: 'It arrived with a refused signature, and waits in quarantine.',
-  erased: 'An event that was erased fits its type and time, so it is not imported.',
+  erased: 'An erasure covers it, so it is not imported.',
   unavailable: 'The provider did not give its payload.',
   imported: 'It was reconstructed from the provider’s history.',
   arrived: 'It has arrived since it was compared.',

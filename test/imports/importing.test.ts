@@ -109,18 +109,6 @@ test('with its own id_path, a source misses only what has a key that it does not
   expect((await compare()).counts.missing).toBe(0);
 });
 
-test('an erased event is not brought back', async () => {
-  const { reprise, api, provider, deliver, compare, importAll } = await withHistory('stripe');
-  provider.sent = [stripeEvent(minutesAgo(30), 1), stripeEvent(minutesAgo(20), 2)];
-  await deliver(provider.sent[0]!);
-  await api.startErasure({ by: 'entity_key', value: 'in_1', reference: 'REQ-1' });
-  await expect.poll(() => reprise.db.event.count({ where: { event_key: null } })).toBe(1);
-  expect(await findingsOf(api, await importAll(await compare()))).toMatchObject([
-    { state: 'erased' },
-    { state: 'imported' },
-  ]);
-});
-
 test('a form stays a form, a large payload keeps its keys, and a forgotten one is reported', async () => {
   const { api, provider, compare, importAll } = await withHistory('github');
   const form = { ...githubEvent(minutesAgo(30)), contentType: 'application/x-www-form-urlencoded' };

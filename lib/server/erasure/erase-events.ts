@@ -6,6 +6,7 @@ import { lockDeliveries } from '@/lib/server/retention/lock-events';
 import { removePrivateBytes, removeUnneededHeads } from '@/lib/server/retention/remove-history';
 import { readRecords, uuidOf } from '@/lib/server/seals/fingerprints';
 import { markRecords } from '@/lib/server/seals/mark-records';
+import { rememberIds } from './erased-ids';
 import { scrubFilters } from './scrub-filters';
 
 export interface Erasing {
@@ -67,6 +68,7 @@ export async function eraseEvents(
   await tx.$executeRaw`
     UPDATE dead_letters SET closed_at = ${now}, closed_by = 'system', closing_reason = ${WHY}
     WHERE delivery_id = ANY(${deliveryIds}::uuid[]) AND closed_at IS NULL`;
+  await rememberIds(tx, keyring, ids);
   await clearKeys(
     tx,
     tenant,

@@ -4,6 +4,7 @@ import type { UseCase } from '@/lib/server/access/use-case';
 import { advanceErasure } from './advance-erasure';
 import { endOf } from './erase-next';
 import { getErasure } from './erasures';
+import { lockErasures } from './is-erased';
 import { sealOrder, targetOf } from './order';
 import { NOTHING_YET } from './tally';
 
@@ -11,17 +12,20 @@ import { NOTHING_YET } from './tally';
 const IN_REQUEST_MS = 1000;
 
 export const startErasure: UseCase<'startErasure'> = async (context, { reference, ...subject }) => {
-  const { actor, keyring, now } = context;
-  const id = newId(now);
-  const order = {
-    ...(await targetOf(context, subject)),
-    reference: subject.value === undefined ? reference : withoutValue(reference, subject.value),
-    requested_by: actor.name,
-    requested_at: now.toISOString(),
-  };
-  const { entity_key, ...request } = order;
-  const { by, tenant, field, value_hash } = request;
-  await context.change(async (tx, record) => {
+  const { actor, keyring, clock } = context;
+  const target = await targetOf(context, subject);
+  const id = await context.change(async (tx, record) => {
+    await lockErasures(tx, target.tenant);
+    const now = clock.now();
+    const id = newId(now);
+    const order = {
+      ...target,
+      reference: subject.value === undefined ? reference : withoutValue(reference, subject.value),
+      requested_by: actor.name,
+      requested_at: now.toISOString(),
+    };
+    const { entity_key, ...request } = order;
+    const { by, tenant, field, value_hash } = request;
     await tx.erasure.create({
       data: {
         id,
@@ -38,6 +42,7 @@ export const startErasure: UseCase<'startErasure'> = async (context, { reference
       reason: order.reference,
       details: { by, field, value_hash },
     });
+    return id;
   });
   await advanceErasure(context, id, AbortSignal.timeout(IN_REQUEST_MS));
   return getErasure(context, { id });

@@ -1,11 +1,15 @@
 import { newId } from '@/lib/domain/ids';
 import { indexedLabel } from '@/lib/domain/indexed-text';
 import { matchesPattern } from '@/lib/domain/routing';
+import { erasedAmong } from '@/lib/server/erasure/erased-ids';
 import type { Queries } from '@/lib/server/platform/database';
 import type { Finding } from '@/lib/server/platform/generated/client';
 import { HistoryError } from './history';
 import { heldOf } from './match-ours';
 import type { Step, Work } from './step';
+
+const MISSING = { state: 'missing', event_id: null } as const;
+const ERASED = { state: 'erased', event_id: null } as const;
 
 /** Redeliveries make one finding. It has the time of the first try, and fetches the last, which is kept longest. */
 async function saveFindings(tx: Queries, comparison_id: string, newestFirst: Finding[]): Promise<void> {
@@ -32,15 +36,14 @@ export async function comparePage({ services, comparison, source, access, histor
   const isSubscribed = (type: string): boolean =>
     access.event_types.length === 0 || access.event_types.some((pattern) => matchesPattern(pattern, type));
   const wanted = entries.filter(({ sent_at, type }) => sent_at >= from && sent_at < to && isSubscribed(type));
-  const held = await heldOf(
-    services.db,
-    source.id,
-    wanted.map(({ provider_id }) => provider_id),
-  );
+  const providerIds = wanted.map(({ provider_id }) => provider_id);
+  const held = await heldOf(services.db, source.id, providerIds);
+  const erased = await erasedAmong(services.db, services.keyring, source.id, providerIds);
   // Made oldest first, so that events of the same second keep the provider's order.
   const findings = wanted.toReversed().flatMap((entry): Finding | [] => {
-    const { state = 'missing', event_id = null } = held.get(entry.provider_id) ?? {};
-    if (state === 'arrived') return [];
+    const ours = held.get(entry.provider_id);
+    if (ours?.state === 'arrived') return [];
+    const { state, event_id } = erased.has(entry.provider_id) ? ERASED : (ours ?? MISSING);
     // Under the source's own key it may have been counted as a duplicate, which only its payload can tell.
     const is_due = state === 'missing' && source.id_path !== null;
     return {

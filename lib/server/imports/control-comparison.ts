@@ -5,7 +5,6 @@ import type { UseCase } from '@/lib/server/access/use-case';
 import { touchIncident } from '@/lib/server/recovery/touch-incident';
 import { findSource } from '@/lib/server/sources/source-view';
 import { auditEntry, comparisonView, findComparison } from './comparison-view';
-import { setAsideErased } from './match-ours';
 import { accessFor, openComparison, takeTurn } from './open-comparison';
 
 export const startComparison: UseCase<'startComparison'> = (context, { id, reason, from, to, ...input }) =>
@@ -37,7 +36,6 @@ export const importMissing: UseCase<'importMissing'> = (
       );
     await accessFor(tx, before, source);
 
-    await setAsideErased(tx, before, source);
     const wanted: FindingState[] = [
       'missing',
       'unavailable',

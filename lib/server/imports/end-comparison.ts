@@ -7,7 +7,6 @@ import type { Queries } from '@/lib/server/platform/database';
 import type { Comparison, Source } from '@/lib/server/platform/generated/client';
 import type { Services } from '@/lib/server/services';
 import { auditEntry, comparisonView } from './comparison-view';
-import { setAsideErased } from './match-ours';
 
 const ENDINGS = {
   comparing: { done: ['compared', 'comparison.completed'], failed: ['failed', 'comparison.failed'] },
@@ -70,10 +69,8 @@ export function endComparison(
     });
     if (!comparison) return;
     const source = await tx.source.findUniqueOrThrow({ where: { id: comparison.source_id } });
-    if (was === 'comparing') {
-      await setAsideErased(tx, comparison, source);
-      if (comparison.scheduled && !source.deleted_at) await reportScheduled(tx, comparison, source, now);
-    }
+    if (was === 'comparing' && comparison.scheduled && !source.deleted_at)
+      await reportScheduled(tx, comparison, source, now);
     record({ action, ...auditEntry(await comparisonView(tx, comparison)), reason: error });
   });
 }

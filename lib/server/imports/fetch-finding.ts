@@ -2,20 +2,22 @@ import { MAX_BODY_BYTES } from '@/lib/domain/delivery';
 import { firstIdAt } from '@/lib/domain/ids';
 import { found } from '@/lib/domain/refusal';
 import { createSigner } from '@/lib/schemes';
-import { type Arrival, prepareArrival } from '@/lib/server/intake/arrival';
+import { type Candidate, isErased, lockErasures } from '@/lib/server/erasure/is-erased';
+import { prepareArrival } from '@/lib/server/intake/arrival';
 import { originOf, sourcePath } from '@/lib/server/intake/receive-webhook';
 import { storeArrival } from '@/lib/server/intake/store-arrival';
+import { transaction } from '@/lib/server/platform/database';
 import type { Finding } from '@/lib/server/platform/generated/client';
 import { currentSecret } from '@/lib/server/platform/secrets';
 import type { Reconstruction } from './history';
 import { heldOf } from './match-ours';
 import type { Step, Work } from './step';
 
-function arrivalOf(
+function candidateOf(
   { services, source: { id } }: Work,
   finding: Finding,
   { headers, body }: Reconstruction,
-): Arrival {
+): Candidate {
   const { catalog, keyring, config, clock } = services;
   const now = clock.now();
   const source = found(catalog.source(id), 'source');
@@ -27,7 +29,7 @@ function arrivalOf(
   const { envelope, field } = source
     .readerAt(now)
     .inspect({ method: 'POST', url, headers: { ...signed.headers, ...headers }, body }, now);
-  return prepareArrival(services, {
+  const arrival = prepareArrival(services, {
     origin: originOf(source),
     request: { method: 'POST', target, headers, body },
     envelope: { ...envelope, occurred_at: envelope.occurred_at ?? finding.sent_at },
@@ -35,13 +37,15 @@ function arrivalOf(
     signature_result: 'fetched',
     now,
   });
+  return { arrival, field, sent_at: finding.sent_at };
 }
 
 function settled(
   { comparison_id, provider_id }: Finding,
   result: Partial<Pick<Finding, 'state' | 'event_id'>>,
 ): Step {
-  const where = { comparison_id, provider_id };
+  // An erasure may have reached it meanwhile.
+  const where = { comparison_id, provider_id, state: { not: 'erased' as const } };
   return { save: (tx) => tx.finding.updateMany({ where, data: { ...result, is_due: false } }) };
 }
 
@@ -55,9 +59,11 @@ async function fetchPayload({ services, history }: Work, finding: Finding): Prom
 export async function checkKey(work: Work, finding: Finding): Promise<Step> {
   const payload = await fetchPayload(work, finding);
   if (!payload) return settled(finding, { state: 'unavailable' });
-  const { event_key, key_scope } = arrivalOf(work, finding, payload).event;
-  if ((await work.services.db.event.count({ where: { event_key, key_scope } })) === 0)
-    return settled(finding, {});
+  const { db, keyring } = work.services;
+  const candidate = candidateOf(work, finding, payload);
+  const { event_key, key_scope } = candidate.arrival.event;
+  if ((await db.event.count({ where: { event_key, key_scope } })) === 0)
+    return settled(finding, (await isErased(db, keyring, candidate)) ? { state: 'erased' } : {});
   const { comparison_id, provider_id } = finding;
   return { save: (tx) => tx.finding.deleteMany({ where: { comparison_id, provider_id } }) };
 }
@@ -76,6 +82,13 @@ export async function importFinding(work: Work, finding: Finding): Promise<Step>
   if (!payload) return settled(finding, { state: 'unavailable' });
   const isWanted = { id: comparison.id, finished_at: null };
   if ((await services.db.comparison.count({ where: isWanted })) === 0) return settled(finding, {});
-  const { id, duplicate } = await storeArrival<never>(services, () => arrivalOf(work, finding, payload));
-  return settled(finding, { state: duplicate ? 'arrived' : 'imported', event_id: id });
+  const stored = await transaction(services.db, async (tx) => {
+    await lockErasures(tx, source.tenant);
+    return storeArrival(services, async () => {
+      const candidate = candidateOf(work, finding, payload);
+      return (await isErased(tx, services.keyring, candidate)) ? null : candidate.arrival;
+    });
+  });
+  if (!stored) return settled(finding, { state: 'erased', event_id: null });
+  return settled(finding, { state: stored.duplicate ? 'arrived' : 'imported', event_id: stored.id });
 }

@@ -1,7 +1,4 @@
-import { firstIdAt } from '@/lib/domain/ids';
-import { later } from '@/lib/server/platform/clock';
 import type { Queries } from '@/lib/server/platform/database';
-import type { Comparison, Source } from '@/lib/server/platform/generated/client';
 
 export interface Held {
   event_id: string;
@@ -32,29 +29,4 @@ export async function heldOf(
       ORDER BY is_let_in DESC LIMIT 1
     ) held`;
   return new Map(rows.map(({ provider_id, ...held }) => [provider_id, held]));
-}
-
-/** How far the provider's time for a delivery may be from ours. */
-const CLOCK_SLACK_MS = 60_000;
-
-/**
- * An erased event has lost its ids, so it looks missing, and importing it would undo the erasure. A finding that
- * fits one by type and time is set aside.
- */
-export async function setAsideErased(
-  tx: Queries,
-  { id, tenant, from }: Comparison,
-  source: Source,
-): Promise<void> {
-  if (!(await tx.erasure.findFirst({ where: { tenant }, select: { id: true } }))) return;
-  const slack = `${CLOCK_SLACK_MS} milliseconds`;
-  await tx.$executeRaw`
-    WITH erased AS MATERIALIZED (
-      SELECT id, type, received_at, occurred_at FROM events
-      WHERE source_id = ${source.id}::uuid AND id >= ${firstIdAt(later(from, -CLOCK_SLACK_MS))}::uuid AND event_key IS NULL
-    )
-    UPDATE findings f SET state = 'erased', event_id = e.id, is_due = false FROM erased e
-    WHERE f.comparison_id = ${id}::uuid AND f.state IN ('missing', 'quarantined', 'unavailable')
-      AND (f.type = e.type OR ${source.type_path !== null})
-      AND (e.occurred_at = f.sent_at OR e.received_at BETWEEN f.sent_at - ${slack}::interval AND f.sent_at + ${slack}::interval)`;
 }

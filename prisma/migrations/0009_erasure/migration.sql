@@ -11,3 +11,5 @@ CREATE TABLE erasures (
 );
 
 CREATE INDEX erasures_unfinished_idx ON erasures (id) WHERE (completed_at IS NULL);
+
+CREATE TABLE erased_ids (hash bytea PRIMARY KEY);
