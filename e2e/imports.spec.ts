@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { GITHUB_TOKEN, githubEvent, REPO_HOOK, startGitHub } from '../test/imports/providers';
 import { checkPage } from './support/check-page';
 import { expect, open, test } from './support/fixtures';
@@ -61,7 +62,7 @@ test('what never arrived is found, imported and offered for selection', async ({
 
 test('a source is given redacted paths and search fields', async ({ reprise, signIn }) => {
   const api = await reprise.api('owner');
-  const { id } = await api.createSource({ name: 'Payments', scheme: 'stripe', secret: 'whsec_1' });
+  const { id, url } = await api.createSource({ name: 'Payments', scheme: 'stripe', secret: 'whsec_1' });
   const page = await signIn('owner', `/sources/${id}`);
   const form = page.getByRole('dialog');
   await button(page, 'Edit').click();
@@ -77,5 +78,32 @@ test('a source is given redacted paths and search fields', async ({ reprise, sig
   expect(await api.getSource({ id })).toMatchObject({
     redaction_paths: ['data.object.card.*', 'data.object.phone'],
     search_fields: { email: 'data.object.email' },
+  });
+
+  await test.step('a redacted value is in no view, and its download takes a reason of its own', async () => {
+    // The invalid byte would bring up the hex view.
+    await fetch(url, {
+      method: 'POST',
+      body: Buffer.from('{"data":{"object":{"phone":"555-0100","a":"\xff"}}}', 'latin1'),
+    });
+    await open(page, `/events/${(await api.listEvents({})).items[0]!.id}`);
+    await button(page, 'Reveal payload').click();
+    await form.getByLabel('Reason').fill('A look');
+    await form.getByRole('button', { name: 'Reveal' }).click();
+    await expect(page.getByRole('group', { name: 'Payload' })).toContainText('[redacted]');
+    await expect(button(page, 'Hex')).toHaveCount(0);
+    await expect(page.getByRole('link', { name: /Download/ })).toHaveCount(0);
+
+    await button(page, 'Unredacted…').click();
+    await form.getByLabel('Reason').fill('A dispute');
+    const [file] = await Promise.all([
+      page.waitForEvent('download'),
+      button(page, 'Download unredacted').click(),
+    ]);
+    expect(await readFile(await file.path(), 'latin1')).toContain('555-0100');
+    expect((await api.listAudit({ payload_access: true })).items).toMatchObject([
+      { action: 'payload.downloaded_unredacted', reason: 'A dispute' },
+      { action: 'payload.viewed', reason: 'A look' },
+    ]);
   });
 });

@@ -3,6 +3,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { DownloadUnredacted } from '@/components/payload/download-unredacted';
 import { PayloadViewer } from '@/components/payload/payload-viewer';
 import { RevealDialog } from '@/components/payload/reveal-dialog';
 import { buttonClass } from '@/components/ui/button';
@@ -13,11 +14,13 @@ import { addressOf } from '@/lib/client/create-client';
 import { routes } from '@/lib/contracts/routes';
 
 async function readRequest(access: RequestOf<'getEventRequest'>) {
-  const { headers, payload } = await api.getEventRequest(access);
+  const { headers, payload, redacted } = await api.getEventRequest(access);
   // The replacement character stands for bytes that are not UTF-8, which only the download has.
-  const exact = payload.includes('\uFFFD') ? await api.getEventPayload(access) : null;
+  const exact = !redacted && payload.includes('\uFFFD') ? await api.getEventPayload(access) : null;
   return {
     payload,
+    redacted,
+    incident: access.incident,
     bytes: exact ? new Uint8Array(await exact.arrayBuffer()) : undefined,
     headers: Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
     download: addressOf(routes.getEventPayload, access).path,
@@ -45,15 +48,19 @@ export function EventPayload({ id }: { id: string }): ReactNode {
         text={request.payload}
         bytes={request.bytes}
         actions={
-          <a
-            download
-            href={request.download}
-            aria-label="Download the exact bytes"
-            title="Download the exact bytes"
-            className={buttonClass({ variant: 'ghost', size: 'icon-sm' })}
-          >
-            <Download />
-          </a>
+          request.redacted ? (
+            <DownloadUnredacted id={id} incident={request.incident} />
+          ) : (
+            <a
+              download
+              href={request.download}
+              aria-label="Download the exact bytes"
+              title="Download the exact bytes"
+              className={buttonClass({ variant: 'ghost', size: 'icon-sm' })}
+            >
+              <Download />
+            </a>
+          )
         }
       />
       <PayloadViewer label="Headers" text={request.headers.join('\n')} />

@@ -82,7 +82,8 @@ export const eventRoutes = {
   }),
   getEventPayload: fileRoute({
     path: '/events/{id}/payload',
-    summary: 'Download the bytes that arrived',
+    summary:
+      'Download the bytes that arrived; where the source redacts, that is logged as an unredacted download',
     permission: 'payloads.read',
     action: 'payload.viewed',
     input: byId.extend(payloadAccess),
@@ -94,6 +95,10 @@ export const eventRoutes = {
     permission: 'payloads.read',
     action: 'payload.viewed',
     input: byId.extend(payloadAccess),
-    output: z.object({ headers: z.record(z.string(), z.string()), payload: z.string() }),
+    output: z.object({
+      headers: z.record(z.string(), z.string()),
+      payload: z.string(),
+      redacted: z.boolean().describe('Its source has redaction paths, which are masked here.'),
+    }),
   }),
 };

@@ -3,6 +3,8 @@ import { isJson } from './is-json';
 export const MASK = '[redacted]';
 export const WITHHELD =
   'This body is neither JSON nor a form, so the paths that its source redacts cannot be masked in it.';
+/** The audit action of the one way round redaction: downloading the exact bytes. */
+export const UNREDACTED_DOWNLOAD = 'payload.downloaded_unredacted';
 
 /** Shorter values are not looked for elsewhere: they would match by chance. */
 const LEAST_ECHO_LENGTH = 4;

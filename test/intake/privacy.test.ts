@@ -44,6 +44,14 @@ test('a redacted path is delivered, but masked in every view and never indexed',
   const smuggling = 'function transform(payload) { return [...payload.user.email].reverse() }';
   const preview = await api.previewTransform({ id: endpoint.id, event_id, transform: smuggling, reason });
   expect(JSON.parse(preview.after!).reverse().join('')).toBe('[redacted]');
+
+  const unredacted = { action: ['payload.downloaded_unredacted'], payload_access: true };
+  expect((await api.listAudit(unredacted)).items).toEqual([]);
+  const exact = await api.getEventPayload({ id: event_id, reason: 'A dispute' });
+  expect(await exact.text()).toContain('pat@example.com');
+  expect((await api.listAudit(unredacted)).items).toMatchObject([
+    { actor: api.email, target: event_id, reason: 'A dispute' },
+  ]);
 });
 
 test('a viewer finds events by a declared field, also those from before it was declared, and the value is stored nowhere', async () => {

@@ -4,16 +4,23 @@ import type { Event } from '@/lib/server/platform/generated/client';
 import type { OutputOf } from '@/lib/server/access/use-case';
 import type { TransformResult } from '@/lib/server/outbound/transform/types';
 
-/** Everything that the API shows as text goes through this. Only the download of the raw bytes does not. */
-export async function redactorFor(
+export async function redactionPathsOf(
   db: Queries,
-  { source_id, content_type }: Pick<Event, 'source_id' | 'content_type'>,
-  raw: Buffer,
-): Promise<Redactor> {
+  { source_id }: Pick<Event, 'source_id'>,
+): Promise<string[]> {
   const source = source_id
     ? await db.source.findUnique({ where: { id: source_id }, select: { redaction_paths: true } })
     : null;
-  return redactor(raw.toString(), content_type, source?.redaction_paths ?? []);
+  return source?.redaction_paths ?? [];
+}
+
+/** Everything that the API shows as text goes through this. Only the download of the raw bytes does not. */
+export async function redactorFor(
+  db: Queries,
+  event: Pick<Event, 'source_id' | 'content_type'>,
+  raw: Buffer,
+): Promise<Redactor> {
+  return redactor(raw.toString(), event.content_type, await redactionPathsOf(db, event));
 }
 
 export function transformPreview(

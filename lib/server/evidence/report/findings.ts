@@ -1,4 +1,5 @@
 import type { EntryRecord, EvidenceRecord, RunRecord } from '@/lib/domain/evidence/record';
+import { UNREDACTED_DOWNLOAD } from '@/lib/domain/redaction';
 import type { Observations } from '@/lib/server/evidence/observations';
 import { counted, figure, type Markup, markup } from './markup';
 
@@ -9,7 +10,7 @@ export interface ReportInput {
 }
 
 export const isPayloadView = ({ action, decision }: EntryRecord): boolean =>
-  action === 'payload.viewed' && decision === 'allowed';
+  (action === 'payload.viewed' || action === UNREDACTED_DOWNLOAD) && decision === 'allowed';
 
 const times = (count: number): string => (count === 1 ? 'once' : `${figure(count)} times`);
 

@@ -1,4 +1,5 @@
 import { FILES } from '@/lib/domain/evidence/layout';
+import { UNREDACTED_DOWNLOAD } from '@/lib/domain/redaction';
 import { summarize } from '@/lib/domain/timeline';
 import { isPayloadView, type ReportInput } from './findings';
 import {
@@ -45,10 +46,14 @@ export function payloadViews({ entries }: ReportInput): Content {
     table({
       columns: { When: 20, Who: 26, 'What, and why': 54 },
       rows,
-      cells: ({ at, actor, target, reason }) => [
+      cells: ({ at, actor, action, target, reason }) => [
         time(at),
         said(actor),
-        [code(target), aside(quoted(reason))],
+        [
+          code(target),
+          action === UNREDACTED_DOWNLOAD && markup` <span class="alarm">downloaded unredacted</span>`,
+          aside(quoted(reason)),
+        ],
       ],
       most: 30,
       file: FILES.auditCsv,

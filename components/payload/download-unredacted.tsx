@@ -1,0 +1,33 @@
+'use client';
+
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { ReasonDialog } from '@/components/ui/reason-dialog';
+import type { RequestOf } from '@/lib/client';
+import { api } from '@/lib/client/browser-client';
+
+async function download(access: RequestOf<'getEventPayload'>): Promise<void> {
+  const href = URL.createObjectURL(await (await api.getEventPayload(access)).blob());
+  Object.assign(document.createElement('a'), { href, download: `${access.id}-unredacted` }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function DownloadUnredacted({ id, incident }: { id: string; incident?: string }): ReactNode {
+  return (
+    <ReasonDialog
+      title="Download without redaction"
+      description="The file holds the exact bytes, with the values that this source redacts. The payload access log records that as an entry of its own."
+      submit="Download unredacted"
+      incident="optional"
+      defaultIncident={incident}
+      onSubmit={(access) => download({ id, ...access })}
+      trigger={
+        <Button variant="ghost" size="sm">
+          <Download />
+          Unredacted…
+        </Button>
+      }
+    />
+  );
+}
