@@ -5,17 +5,9 @@ import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
+import { generateSecret } from '@/lib/domain/generate-secret';
 import { SCHEME_GUIDES } from '@/lib/domain/scheme-guides';
 import type { SchemeName } from '@/lib/domain/scheme-names';
-
-/** Hex digits are a valid key in every encoding. */
-function generateSecret(scheme: SchemeName): string {
-  const bytes = [...crypto.getRandomValues(new Uint8Array(24))];
-  if (scheme === 'standard') return `whsec_${btoa(String.fromCharCode(...bytes))}`;
-  return (
-    (scheme === 'stripe' ? 'whsec_' : '') + bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')
-  );
-}
 
 /** A source's secret, which Reprise never shows again. */
 export function SecretField({

@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto';
 import canonicalize from 'canonicalize';
+import { hexSha256 } from './hex-sha256';
+import { pick } from './pick';
 
 export const GENESIS_HASH = '0'.repeat(64);
 
@@ -19,38 +20,24 @@ export interface AuditContent {
   details: unknown;
 }
 
-const hexSha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+const HASHED_FIELDS = [
+  'seq',
+  'at',
+  'actor',
+  'credential',
+  'action',
+  'target',
+  'incident',
+  'reason',
+  'decision',
+  'tenants',
+  'payload_access',
+  'details',
+] as const;
 
 /** The SHA-256 of the content as canonical JSON (RFC 8785). */
 export function contentHash(entry: AuditContent): string {
-  const {
-    seq,
-    at,
-    actor,
-    credential,
-    action,
-    target,
-    incident,
-    reason,
-    decision,
-    tenants,
-    payload_access,
-    details,
-  } = entry;
-  const content = {
-    seq,
-    at,
-    actor,
-    credential,
-    action,
-    target,
-    incident,
-    reason,
-    decision,
-    tenants,
-    payload_access,
-    details,
-  };
+  const content: AuditContent = pick(entry, HASHED_FIELDS);
   return hexSha256(canonicalize(content) ?? '');
 }
 

@@ -27,7 +27,7 @@ export const SCHEME_GUIDES: Record<SchemeName, SchemeGuide> = {
   github: {
     label: 'GitHub',
     setup_steps: [
-      'In the settings of the repository, organization or app, open Webhooks and add or edit a webhook.',
+      'In the settings of the repository or organization, open Webhooks and add or edit a webhook. An app has one webhook, in its own settings.',
       "Set Payload URL to the source's URL. Either content type works.",
       "Set Secret to the source's secret and choose the events. GitHub sends a ping to a new webhook.",
     ],
@@ -48,7 +48,7 @@ export const SCHEME_GUIDES: Record<SchemeName, SchemeGuide> = {
     label: 'Shopify',
     setup_steps: [
       "Set the URI of your app's webhook subscriptions to the source's URL.",
-      "Copy the app's client secret into the source. For webhooks made in a store's admin, use the key shown under Settings, Notifications, Webhooks.",
+      "Copy the app's client secret into the source. For webhooks made in a store's admin, use the key that the admin shows with them.",
     ],
     secret_hint: "The app's client secret",
     signing_warning: ONE_SIGNATURE,
@@ -76,8 +76,8 @@ export const SCHEME_GUIDES: Record<SchemeName, SchemeGuide> = {
   gitlab: {
     label: 'GitLab',
     setup_steps: [
-      'In the settings of the project or group, open Webhooks and add or edit a webhook.',
-      "Set URL to the source's URL and choose the triggers.",
+      'In the settings of the project or group, add or edit a webhook.',
+      "Set its URL to the source's URL and choose the triggers.",
       "Generate a signing token and copy it into the source. On a GitLab without those, set Secret token to the source's secret.",
     ],
     secret_hint: 'A signing token (whsec_…) or the secret token',
@@ -87,7 +87,7 @@ export const SCHEME_GUIDES: Record<SchemeName, SchemeGuide> = {
   paddle: {
     label: 'Paddle Billing',
     setup_steps: [
-      'In Paddle, open Developer tools, Notifications, and add or edit a destination.',
+      "In Paddle's dashboard, add or edit a notification destination.",
       "Set its URL to the source's URL and choose the events.",
       "Copy the destination's secret key into the source.",
     ],
@@ -98,7 +98,7 @@ export const SCHEME_GUIDES: Record<SchemeName, SchemeGuide> = {
   linear: {
     label: 'Linear',
     setup_steps: [
-      "In Linear's settings, open API and add or edit a webhook.",
+      "In Linear's settings, add or edit a webhook.",
       "Set its URL to the source's URL and choose the resources.",
       "Copy the webhook's signing secret into the source.",
     ],
@@ -109,17 +109,17 @@ export const SCHEME_GUIDES: Record<SchemeName, SchemeGuide> = {
     label: 'Zoom',
     setup_steps: [
       "Copy the app's Secret Token from the Zoom App Marketplace into the source.",
-      "Add an event subscription with the source's URL and validate it. Reprise answers that check and its repeats.",
+      "Under Event Subscriptions, add one with the source's URL as its Event notification endpoint URL, and validate it. Reprise answers that check and its repeats.",
     ],
     secret_hint: "The app's Secret Token",
-    signing_warning: ONE_SIGNATURE,
+    signing_warning: `Zoom's Rivet library checks the signature of the JSON as JavaScript would write it again, so it refuses a body with other spacing or a number past 2^53. ${ONE_SIGNATURE}`,
   },
   square: {
     label: 'Square',
     setup_steps: [
-      "In the Developer Console, open your application's Webhooks and add or edit a subscription.",
+      'In the Developer Console, open your application, choose Subscriptions under Webhooks, and add or edit one.',
       "Set its URL to exactly the source's URL: Square signs it, so REPRISE_URL must be the public address.",
-      "Copy the subscription's signature key into the source.",
+      'Copy the Signature Key from its Endpoint Details into the source.',
     ],
     secret_hint: "The subscription's signature key",
     signing_warning: `${SIGNED_URL} ${ONE_SIGNATURE}`,

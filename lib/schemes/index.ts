@@ -1,6 +1,7 @@
+export { generateSecret } from '@/lib/domain/generate-secret';
 export { withoutCredentials } from './credentials';
 export { payloadFields } from './fields';
-export { generateSecret, secretProblem } from './secrets';
+export { secretProblem } from './secrets';
 export { createSigner, createTestRequest, type TestRequestOptions } from './signer';
 export { createSourceReader } from './source-reader';
 export type * from './types';

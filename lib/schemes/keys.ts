@@ -1,6 +1,5 @@
+import { WHSEC } from '@/lib/domain/generate-secret';
 import type { HmacSettings } from '@/lib/domain/hmac-settings';
-
-export const WHSEC = 'whsec_';
 
 /** `whsec` is Standard Webhooks' form: base64 after an optional prefix. */
 export type KeyEncoding = HmacSettings['key_encoding'] | 'whsec';

@@ -1,18 +1,14 @@
-import { LinearWebhookClient } from '@linear/sdk/webhooks';
 import { Webhooks as OctokitWebhooks } from '@octokit/webhooks';
 import * as octokit from '@octokit/webhooks-methods';
-import { Paddle } from '@paddle/paddle-node-sdk';
-import '@shopify/shopify-api/adapters/web-api';
-import { ApiVersion, LogSeverity, shopifyApi } from '@shopify/shopify-api';
 import { getHmac } from '@shopify/shopify-api/test-helpers';
-import { App, isValidSlackRequest } from '@slack/bolt';
-import { WebhooksHelper } from 'square';
+import { App } from '@slack/bolt';
 import { Webhook as StandardWebhook } from 'standardwebhooks';
 import Stripe from 'stripe';
 import { Webhook as SvixWebhook } from 'svix';
 import twilio from 'twilio';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import type { SchemeName } from '@/lib/domain/scheme-names';
+import { accepted, JUDGES, validateShopify, validateTwilio } from '@/test/support/provider-packages';
 import { createSigner, createSourceReader, createTestRequest, generateSecret } from './index';
 import {
   ADDRESS,
@@ -28,94 +24,9 @@ import {
 } from './test-support';
 import type { InboundRequest } from './types';
 
-const TEXT = '{"id":"evt_1", "action":"opened","title":"Zoë 🎉","webhookTimestamp":1700000000000}';
+const TEXT = '{"id":"evt_1","event":"e","action":"opened","title":"Zoë 🎉","webhookTimestamp":1700000000000}';
 const DAYS_LATER = secondsLater(5 * 86_400);
 const HANDLER = 'https://app.example.com:8443/hooks?team=7';
-
-function validateShopify({ url, headers, body }: InboundRequest, secret: string) {
-  const shopify = shopifyApi({
-    apiKey: 'key',
-    apiSecretKey: secret,
-    hostName: 'example.com',
-    apiVersion: ApiVersion.October25,
-    isEmbeddedApp: false,
-    logger: { level: LogSeverity.Error },
-  });
-  return shopify.webhooks.validate({
-    rawBody: body.toString(),
-    rawRequest: new Request(url, { method: 'POST', headers }),
-  });
-}
-
-function validateTwilio({ url, headers, body }: InboundRequest, secret: string) {
-  const signature = headers['x-twilio-signature']!;
-  if (url.includes('bodySHA256'))
-    return twilio.validateRequestWithBody(secret, signature, url, body.toString());
-  const form = new URLSearchParams(body.toString());
-  return twilio.validateRequest(
-    secret,
-    signature,
-    url,
-    Object.fromEntries([...form.keys()].map((name) => [name, form.getAll(name)])),
-  );
-}
-
-/** Each gives something truthy, or else it gives false or throws. */
-const JUDGES: [string, SchemeName, (request: InboundRequest, secret: string) => unknown][] = [
-  [
-    'standardwebhooks',
-    'standard',
-    ({ headers, body }, secret) => new StandardWebhook(secret).verify(body, headers),
-  ],
-  ['svix', 'standard', ({ headers, body }, secret) => new SvixWebhook(secret).verify(body, headers)],
-  [
-    'octokit',
-    'github',
-    ({ headers, body }, secret) => octokit.verify(secret, body.toString(), headers['x-hub-signature-256']!),
-  ],
-  [
-    'stripe',
-    'stripe',
-    ({ headers, body }, secret) => Stripe.webhooks.constructEvent(body, headers['stripe-signature']!, secret),
-  ],
-  ['shopify', 'shopify', async (request, secret) => (await validateShopify(request, secret)).valid],
-  [
-    'bolt',
-    'slack',
-    ({ headers, body }, signingSecret) =>
-      isValidSlackRequest({
-        signingSecret,
-        body: body.toString(),
-        headers: {
-          'x-slack-signature': headers['x-slack-signature']!,
-          'x-slack-request-timestamp': Number(headers['x-slack-request-timestamp']),
-        },
-      }),
-  ],
-  ['twilio', 'twilio', validateTwilio],
-  [
-    'paddle',
-    'paddle',
-    ({ headers, body }, secret) =>
-      new Paddle('key').webhooks.unmarshal(body.toString(), secret, headers['paddle-signature']!),
-  ],
-  [
-    'linear',
-    'linear',
-    ({ headers, body }, secret) => new LinearWebhookClient(secret).verify(body, headers['linear-signature']!),
-  ],
-  [
-    'square',
-    'square',
-    ({ url, headers, body }, signatureKey) =>
-      WebhooksHelper.verifySignature({
-        requestBody: body.toString(),
-        signatureHeader: headers['x-square-hmacsha256-signature']!,
-        signatureKey,
-        notificationUrl: url,
-      }),
-  ],
-];
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: NOW }));
 afterEach(() => void vi.useRealTimers());
@@ -124,15 +35,12 @@ describe.each(JUDGES)('%s judges what Reprise signs', (_name, scheme, judge) => 
   const [secret, retiring] = [generateSecret(scheme), generateSecret(scheme)];
   const settings = settingsOf(scheme, { secrets: [secret, retiring] });
   const message = { url: HANDLER, body: Buffer.from(TEXT) };
-  const accepts = (request: InboundRequest, key = secret) =>
-    Promise.resolve()
-      .then(() => judge(request, key))
-      .then(Boolean, () => false);
+  const accepts = (request: InboundRequest, key = secret) => accepted(judge, request, key);
 
-  it('accepts an event, but not with a byte added or under another secret', async () => {
+  it('accepts an event, but not with a byte changed or under another secret', async () => {
     const request = send(settings, message);
     expect(await accepts(request)).toBe(true);
-    expect(await accepts({ ...request, body: Buffer.from(`${TEXT} `) })).toBe(false);
+    expect(await accepts({ ...request, body: Buffer.from(TEXT.replace('Z', 'z')) })).toBe(false);
     expect(await accepts(request, generateSecret(scheme))).toBe(false);
   });
 
@@ -154,7 +62,7 @@ describe.each(JUDGES)('%s judges what Reprise signs', (_name, scheme, judge) => 
   });
 });
 
-// The packages of Slack, Paddle, Linear and Square cannot sign.
+// The packages of Slack, Paddle, Linear, Zoom and Square cannot sign: same-verdicts.test.ts has them judge instead.
 describe('Reprise accepts what is signed by', () => {
   const resultOf = (scheme: SchemeName, request: InboundRequest) =>
     inspect(settingsOf(scheme), request).verdict.result;

@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
+import { WHSEC } from '@/lib/domain/generate-secret';
 import type { HmacSettings } from '@/lib/domain/hmac-settings';
 import type { SchemeName } from '@/lib/domain/scheme-names';
-import { WHSEC, withoutWhsec, type KeyEncoding } from './keys';
+import { withoutWhsec, type KeyEncoding } from './keys';
 
 const BASE64 = /^(?:[\w+/-]{4})*(?:[\w+/-]{2}(?:==)?|[\w+/-]{3}=?|[\w+/-]{4})$/;
 const HEX = /^(?:[\da-f]{2})+$/i;
@@ -32,12 +32,4 @@ export function secretProblem(scheme: SchemeName, secret: string, hmac?: HmacSet
         ? 'A GitLab token travels in a header, so it must be printable ASCII.'
         : null;
   }
-}
-
-/** 256 random bits, in the form that the scheme's libraries expect. */
-export function generateSecret(scheme: SchemeName, hmac?: HmacSettings | null): string {
-  const bytes = randomBytes(32);
-  if (scheme === 'standard') return WHSEC + bytes.toString('base64');
-  if (scheme === 'stripe') return WHSEC + bytes.toString('hex');
-  return bytes.toString(scheme === 'hmac' && hmac?.key_encoding === 'base64' ? 'base64' : 'hex');
 }

@@ -1,8 +1,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { WHSEC } from '@/lib/domain/generate-secret';
 import { includesSignature } from '../constant-time';
 import { headerMac, refused } from '../header-mac';
 import { passedOn, toHeaderValue } from '../header-text';
-import { WHSEC } from '../keys';
 import { entityKey } from '../naming';
 import type { Authenticator, Proof, Scheme } from '../scheme';
 import type { InboundRequest } from '../types';

@@ -1,4 +1,5 @@
-import { createHash, createHmac } from 'node:crypto';
+import { createHmac } from 'node:crypto';
+import { hexSha256 } from '@/lib/domain/hex-sha256';
 import { includesSignature } from '../constant-time';
 import { mismatch, missingHeader, refused } from '../header-mac';
 import { listedValues } from '../header-text';
@@ -14,10 +15,6 @@ const ALGORITHMS = new Map([
   ['HMAC_SHA1', 'sha1'],
   ['HMAC_SHA256', 'sha256'],
 ]);
-
-function sha256(body: Buffer): string {
-  return createHash('sha256').update(body).digest('hex');
-}
 
 /** Each name and value, sorted by name and then value, without repeats or separators. */
 function signedFields(form: Buffer): string {
@@ -54,7 +51,7 @@ function verify({ url, headers, body }: InboundRequest, secrets: readonly string
   const bodyHash = new URLSearchParams(queryOf(url)).get(BODY_HASH);
   let fields = '';
   if (bodyHash !== null) {
-    if (bodyHash !== sha256(body)) return refused(`The body does not match the ${BODY_HASH} in the URL.`);
+    if (bodyHash !== hexSha256(body)) return refused(`The body does not match the ${BODY_HASH} in the URL.`);
   } else if (body.length > 0) {
     if (!isForm(headers['content-type']))
       return refused(`The body is not a form and the URL has no ${BODY_HASH}, so nothing signs it.`);
@@ -84,7 +81,7 @@ function layOut({
   if (body.length === 0 && original?.method === 'GET')
     return { method: 'GET', url: withQuery(url, queryOf(original.url)), fields: '' };
   if (body.length === 0 || isForm(contentType)) return { method: 'POST', url, fields: signedFields(body) };
-  return { method: 'POST', url: withQuery(url, `${BODY_HASH}=${sha256(body)}`), fields: '' };
+  return { method: 'POST', url: withQuery(url, `${BODY_HASH}=${hexSha256(body)}`), fields: '' };
 }
 
 export function twilioAuthenticator(allSecrets: readonly string[]): Authenticator {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hexSha256 } from '@/lib/domain/hex-sha256';
 import { passedOn } from '../header-text';
 import { splitAction } from '../naming';
 import { queryOf, type Payload } from '../payload';
@@ -31,9 +31,7 @@ export const twilio: Scheme = {
   read: (headers, payload, { method, url }) => ({
     type: typeOf(payload),
     // Every GET has the same empty body, so the body's hash would make them all one event.
-    event_key:
-      headers[IDEMPOTENCY_TOKEN] ||
-      (method === 'GET' ? createHash('sha256').update(queryOf(url)).digest('hex') : null),
+    event_key: headers[IDEMPOTENCY_TOKEN] || (method === 'GET' ? hexSha256(queryOf(url)) : null),
     entity_key:
       payload.text('RecordingSid') ??
       payload.text('MessageSid') ??

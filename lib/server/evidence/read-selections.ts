@@ -2,6 +2,7 @@ import { findings } from '@/lib/contracts/selections';
 import { BUNDLE_LIMITS } from '@/lib/domain/evidence/layout';
 import type { RunRecord, SelectionRecord } from '@/lib/domain/evidence/record';
 import { toPublicId } from '@/lib/domain/ids';
+import { pick } from '@/lib/domain/pick';
 import { Refusal } from '@/lib/domain/refusal';
 import { countItems, explainGaps, type Tally } from '@/lib/domain/run-counts';
 import type { Context } from '@/lib/server/access/use-case';
@@ -31,14 +32,13 @@ function signOff(by: string | null, at: Date | null, comment: string | null): Ru
 }
 
 function runRecord(run: Run, tallies: Tally[]): RunRecord {
-  const { state, authorization, policy_version, executed_by } = run;
   return {
     id: toPublicId('run', run.id),
-    ...{ state, authorization, policy_version, executed_by },
+    ...pick(run, ['state', 'authorization', 'policy_version', 'executed_by']),
     started_at: run.started_at.toISOString(),
     finished_at: run.finished_at?.toISOString() ?? null,
-    counts: countItems(tallies, state === 'cancelled'),
-    gaps: explainGaps(tallies, state === 'cancelled'),
+    counts: countItems(tallies, run.state === 'cancelled'),
+    gaps: explainGaps(tallies, run.state === 'cancelled'),
     // Filled in from its attempts, as they pass on their way into the bundle.
     code_versions: [],
     review: signOff(run.reviewed_by, run.reviewed_at, run.review_comment),
@@ -50,34 +50,10 @@ function selectionRecord(
   row: Prisma.SelectionGetPayload<{ include: typeof PARTS }>,
   tallies: Tally[],
 ): SelectionRecord {
-  const {
-    incident,
-    kind,
-    status,
-    reason,
-    max_count,
-    count,
-    digest,
-    ordering,
-    requested_by,
-    decided_by,
-    comment,
-  } = row;
   return {
     id: toPublicId('sel', row.id),
-    ...{
-      incident,
-      kind,
-      status,
-      reason,
-      max_count,
-      count,
-      digest,
-      ordering,
-      requested_by,
-      decided_by,
-      comment,
-    },
+    ...pick(row, ['incident', 'kind', 'status', 'reason', 'max_count', 'count', 'digest', 'ordering']),
+    ...pick(row, ['requested_by', 'decided_by', 'comment']),
     filter: row.filter as SelectionRecord['filter'],
     ids_kept: status !== 'expired',
     excluded: findings.parse(row.findings).excluded,
