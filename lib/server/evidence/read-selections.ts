@@ -55,7 +55,7 @@ function selectionRecord(
     ...pick(row, ['incident', 'kind', 'status', 'reason', 'max_count', 'count', 'digest', 'ordering']),
     ...pick(row, ['requested_by', 'decided_by', 'comment']),
     filter: row.filter as SelectionRecord['filter'],
-    ids_kept: status !== 'expired',
+    ids_kept: row.status !== 'expired',
     excluded: findings.parse(row.findings).excluded,
     endpoints: row.endpoints.map(({ endpoint_id, endpoint, url, transform_version, count }) => ({
       id: toPublicId('ep', endpoint_id),
