@@ -45,10 +45,12 @@ const SEED = `
     INSERT INTO payloads (event_id, sealed) SELECT event_id, hash || hash || hash || hash FROM plan
   ), stored_deliveries AS (
     INSERT INTO deliveries (id, event_id, endpoint_id, received_at, source_id, tenant, type, status, max_attempts, attempts,
-                            last_attempt_no, last_attempt_at, last_status_code, last_error, transform_version, dropped_reason)
+                            last_attempt_no, last_attempt_at, last_status_code, last_error, transform_version, dropped_reason,
+                            missed_at)
     SELECT delivery_id, event_id, endpoint_id, at, source_id, tenant, type, status, 1, tried::int, tried::int,
            CASE WHEN tried THEN at END, status_code, error, CASE WHEN tried THEN 0 END,
-           CASE status WHEN 'dropped' THEN 'endpoint_disabled'::dropped_reason END
+           CASE status WHEN 'dropped' THEN 'endpoint_disabled'::dropped_reason END,
+           CASE WHEN status IN ('failed', 'dropped') THEN at END
     FROM plan, LATERAL (SELECT status_code IS NOT NULL AS tried) t
   ), queued AS (
     INSERT INTO queue (delivery_id, endpoint_id, track, due_at, size)

@@ -44,7 +44,7 @@ export function SelectOutage({ outage }: { outage: Outage }): ReactNode {
       trigger={
         <GatedButton
           permission="recovery.operate"
-          blocked={missed === 0 && 'None has failed for good or been dropped'}
+          blocked={missed === 0 && 'It has left nothing that a run could send'}
           variant={missed > 0 ? 'primary' : 'secondary'}
           onClick={() => choose(outage)}
         >

@@ -6,6 +6,7 @@ import { Badge } from '@/components/ui/badge';
 import { formatCount, formatDuration } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
 import { Time } from '@/components/ui/time';
+import type { DeliveryFilter } from '@/lib/contracts/filter';
 import type { Outage } from '@/lib/contracts/overview';
 import { ProbeOutage, SelectOutage } from './outage-actions';
 import { nextStep, outageTitle } from './outage-words';
@@ -29,18 +30,23 @@ function Figure({ term, children }: { term: string; children: ReactNode }): Reac
   );
 }
 
-function Count({ outage, status }: { outage: Outage; status: keyof Outage['counts'] }): ReactNode {
-  const count = outage.counts[status];
-  if (count === 0 || outage.endpoint_count > MAX_LINKED_ENDPOINTS) return formatCount(count);
-  const to = outage.status === 'over' ? outage.filter.to : undefined;
+function Count({ term, count, filter }: { term: string; count: number; filter: DeliveryFilter }): ReactNode {
+  const { endpoint_id = [], missed_before, ...growing } = filter;
+  const isLinked = count > 0 && endpoint_id.length <= MAX_LINKED_ENDPOINTS;
   return (
-    <Link
-      className="link"
-      aria-label={`${formatCount(count)} ${status}`}
-      href={explorerHref({ ...outage.filter, to, status: [status] })}
-    >
-      {formatCount(count)}
-    </Link>
+    <Figure term={term}>
+      {isLinked ? (
+        <Link
+          className="link"
+          aria-label={`${formatCount(count)} ${term.toLowerCase()}`}
+          href={explorerHref({ ...growing, endpoint_id })}
+        >
+          {formatCount(count)}
+        </Link>
+      ) : (
+        formatCount(count)
+      )}
+    </Figure>
   );
 }
 
@@ -68,7 +74,8 @@ function Endpoints({ outage }: { outage: Outage }): ReactNode {
 }
 
 export function OutageCard({ outage }: { outage: Outage }): ReactNode {
-  const { status, diagnosis, first_failure_at, ended_at, endpoint_count } = outage;
+  const { status, diagnosis, first_failure_at, ended_at, endpoint_count, counts, filter, to_reconcile } =
+    outage;
   const [Icon, tint, tone, word] = LOOKS[status];
   const alone = endpoint_count === 1 ? outage.endpoints[0] : undefined;
   const title = outageTitle(outage);
@@ -102,15 +109,10 @@ export function OutageCard({ outage }: { outage: Outage }): ReactNode {
           </div>
           {!alone && <Endpoints outage={outage} />}
           <dl className="flex flex-wrap gap-x-8 gap-y-2.5">
-            <Figure term="Failed">
-              <Count outage={outage} status="failed" />
-            </Figure>
-            <Figure term="Dropped">
-              <Count outage={outage} status="dropped" />
-            </Figure>
-            <Figure term="Pending">
-              <Count outage={outage} status="pending" />
-            </Figure>
+            <Count term="Failed" count={counts.failed} filter={{ ...filter, status: ['failed'] }} />
+            <Count term="Dropped" count={counts.dropped} filter={{ ...filter, status: ['dropped'] }} />
+            <Count term="Pending" count={counts.pending} filter={outage.pending_filter} />
+            {to_reconcile && <Count term="To reconcile" {...to_reconcile} />}
             <Figure term="First failure">
               <Time value={first_failure_at} />
             </Figure>

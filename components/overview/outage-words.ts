@@ -24,6 +24,8 @@ export function nextStep(outage: Outage): string {
   if (outage.status === 'ongoing')
     return outage.diagnosis?.next_step ?? 'Repair the consumer, then probe it.';
   if (missedIn(outage) > 0) return 'Select what was missed. A dry run sends nothing.';
+  if (outage.to_reconcile)
+    return 'A manual endpoint is never replayed to. Put each delivery right by hand, then mark it reconciled.';
   return outage.counts.pending > 0
     ? 'What is pending goes at its next retry. To send it now, flush the endpoint.'
     : 'Nothing is left to recover.';

@@ -14,7 +14,9 @@ import { missedIn, outageSubject } from './outage-words';
 
 /** An outage needs someone until it is over and all that it missed has been recovered. */
 export function needsAttention(outage: Outage): boolean {
-  return outage.status !== 'over' || missedIn(outage) + outage.counts.pending > 0;
+  return (
+    outage.status !== 'over' || missedIn(outage) + outage.counts.pending > 0 || outage.to_reconcile !== null
+  );
 }
 
 export function OpenOutages({ pages }: { pages: Pages<Outage> }): ReactNode {

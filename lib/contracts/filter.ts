@@ -27,9 +27,15 @@ export const deliveryFilter = z.strictObject({
     .max(2 ** 31 - 1)
     .optional()
     .describe('0 finds those sent with no transform.'),
-  missed_since: instant
+  outage_id: z
+    .guid("must be an outage's id")
     .optional()
-    .describe('Leaves out what had already failed or been dropped by then, as an outage does.'),
+    .describe(
+      'What that outage failed or dropped, unless it was since recovered, rebuilt, reconciled or purged.',
+    ),
+  missed_before: instant
+    .optional()
+    .describe('With `outage_id`, holds the set still while the outage goes on.'),
   from: instant.optional().describe('The start of the window, included.'),
   to: instant.optional().describe('The end of the window, not included.'),
   time_field: z

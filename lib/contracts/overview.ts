@@ -30,8 +30,15 @@ export const outage = z.object({
     )
     .describe('At most 20, those that still fail first.'),
   failing_endpoint_ids: z.array(id('ep')),
-  counts: statusCounts.omit({ delivered: true }).describe('Its deliveries as they are now.'),
-  filter: deliveryFilter.describe('Selects its failed and dropped deliveries.'),
+  counts: statusCounts
+    .omit({ delivered: true })
+    .describe('What it failed or dropped that can still be recovered, and what is still being tried.'),
+  filter: deliveryFilter.describe('Selects exactly the failed and dropped deliveries that are counted.'),
+  pending_filter: deliveryFilter,
+  to_reconcile: z
+    .object({ count, filter: deliveryFilter })
+    .nullable()
+    .describe('What its `manual` endpoints missed, which no run may send.'),
 });
 export type Outage = z.input<typeof outage>;
 

@@ -51,8 +51,8 @@ export interface OutageSummary {
   error_class: ErrorClass | null;
   diagnosis: Diagnosis | null;
   /**
-   * Its deliveries were received in this window, which stays open as long as it does. It is in whole minutes, so
-   * that rollups alone can count it; the quiet minute that ends every spell keeps it apart from the next.
+   * What it left pending was received in this window, which stays open as long as it does. It is in whole minutes,
+   * so that rollups alone can count it.
    */
   window: { from: Date; to: Date | undefined };
 }

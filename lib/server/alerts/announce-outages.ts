@@ -21,8 +21,18 @@ function newsOf(spells: readonly SpellRow[], now: Date): News[] {
     : ['outage_began'];
 }
 
+function whatIsLeft({ counts, to_reconcile }: OutageView): string {
+  const deliveries = (count: number): string => counted(count, 'delivery', 'deliveries');
+  const missed = counts.failed + counts.dropped;
+  return [
+    missed > 0 ? `Left to recover: ${deliveries(missed)}, failed or dropped.` : 'Nothing is left to recover.',
+    ...(to_reconcile ? [`To reconcile by hand: ${deliveries(to_reconcile.count)}.`] : []),
+    ...(counts.pending > 0 ? [`Still pending: ${deliveries(counts.pending)}.`] : []),
+  ].join(' ');
+}
+
 function wordsFor(news: News, outage: OutageView): Words {
-  const { endpoints, endpoint_count, diagnosis, counts } = outage;
+  const { endpoints, endpoint_count, diagnosis } = outage;
   const alone = endpoint_count === 1 ? endpoints[0] : undefined;
   const who = alone?.name ?? counted(endpoint_count, 'endpoint');
   const cause = diagnosis ? `${diagnosis.title}. ${diagnosis.next_step}` : '';
@@ -40,18 +50,12 @@ function wordsFor(news: News, outage: OutageView): Words {
         text: `Its deliveries are dropped until a probe passes. ${alone ? '' : `It is one of ${who} in an outage. `}${cause}`,
         path: alone ? `/endpoints/${toPublicId('ep', alone.id)}` : '/',
       };
-    case 'outage_over': {
-      const missed = counted(counts.failed + counts.dropped, 'delivery', 'deliveries');
-      const left =
-        counts.failed + counts.dropped > 0
-          ? `Left to recover: ${missed}, failed or dropped.`
-          : 'Nothing is left to recover.';
+    case 'outage_over':
       return {
         title: `The outage of ${who} is over`,
-        text: `It began at ${utcMinute(outage.first_failure_at)}, and ${counted(outage.failed_attempts, 'attempt')} failed. ${left}${counts.pending > 0 ? ` Still pending: ${counted(counts.pending, 'delivery', 'deliveries')}.` : ''}`,
+        text: `It began at ${utcMinute(outage.first_failure_at)}, and ${counted(outage.failed_attempts, 'attempt')} failed. ${whatIsLeft(outage)}`,
         path: '/',
       };
-    }
   }
 }
 

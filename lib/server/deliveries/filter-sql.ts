@@ -101,10 +101,16 @@ export function ofEvents(condition: Sql): Sql {
   ))`;
 }
 
-/** When a delivery was dropped is not stored, but a disabled endpoint drops only after its outage has begun. */
-export function missedBefore(time: Date): Sql {
-  return sql`d.missed_as IS NOT NULL AND d.id < ${firstIdAt(time)}::uuid AND coalesce(d.last_attempt_at < ${time}, true)
-    AND d.dropped_reason IS DISTINCT FROM 'endpoint_disabled'`;
+/** The deliveries `d` that `miss_counts` counts, by their `missed_at`. */
+export const STILL_MISSED = sql`d.missed_as IS NOT NULL AND d.superseded_by IS NULL`;
+
+/** Each endpoint has its own stretch of an outage, and one endpoint's stretches never overlap. */
+function missedIn(outageId: string): Sql {
+  return sql`${STILL_MISSED} AND EXISTS (
+    SELECT FROM failure_spells s
+    WHERE s.outage_id = ${outageId}::uuid AND s.endpoint_id = d.endpoint_id
+      AND d.missed_at BETWEEN s.first_failure_at AND coalesce(s.ended_at, s.recovered_at, 'infinity')
+  )`;
 }
 
 /** The filter as a condition on deliveries `d`. Lists, counts and dry runs all use it, so they always agree. */
@@ -138,7 +144,8 @@ export function filterCondition(filter: ScopedFilter): Sql {
         SELECT sent_delivery_id FROM selection_items
         WHERE selection_id = (SELECT selection_id FROM runs WHERE id = ${run_id}::uuid) AND sent_delivery_id IS NOT NULL
       )`,
-    filter.missed_since && sql`NOT (${missedBefore(filter.missed_since)})`,
+    filter.outage_id && missedIn(filter.outage_id),
+    filter.missed_before && sql`d.missed_as IS NOT NULL AND d.missed_at < ${filter.missed_before}`,
     ...windowConditions(filter),
   ];
   return joinSql([sql`true`, ...conditions.filter((condition) => typeof condition === 'object')], ' AND ');

@@ -17,6 +17,10 @@ export async function markReconciled(
     data: ids.map((delivery_id) => ({ ...mark, delivery_id })),
     skipDuplicates: true,
   });
+  await tx.delivery.updateMany({
+    where: { id: { in: ids }, missed_at: { not: null } },
+    data: { missed_at: null },
+  });
   await tx.deadLetter.updateMany({
     where: open,
     data: { closed_at: created_at, closed_by: reconciled_by, closing_reason: note },

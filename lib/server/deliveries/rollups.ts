@@ -109,7 +109,15 @@ export function totalOf({ pending, delivered, failed, dropped }: StatusCounts): 
 export async function foldDeliveryCounts(db: Queries): Promise<void> {
   await db.$executeRaw`
     WITH taken AS (DELETE FROM delivery_count_changes RETURNING *),
-    by_minute AS (SELECT bucket, endpoint_id, ${SUMS} FROM taken GROUP BY 1, 2)
+    by_minute AS (SELECT bucket, endpoint_id, ${SUMS} FROM taken GROUP BY 1, 2),
+    misses AS (
+      INSERT INTO miss_counts AS counts (endpoint_id, grain_seconds, bucket, failed, dropped)
+      SELECT endpoint_id, grain, date_bin(make_interval(secs => grain), missed_bucket, 'epoch'), sum(failed), sum(dropped)
+      FROM taken CROSS JOIN unnest(${GRAINS}::int[]) AS grain WHERE missed_bucket IS NOT NULL
+      GROUP BY 1, 2, 3
+      ON CONFLICT (endpoint_id, grain_seconds, bucket) DO UPDATE
+      SET failed = counts.failed + excluded.failed, dropped = counts.dropped + excluded.dropped
+    )
     INSERT INTO delivery_counts AS counts (grain_seconds, bucket, endpoint_id, pending, delivered, failed, dropped)
     SELECT grain, date_bin(make_interval(secs => grain), bucket, 'epoch'), endpoint_id, ${SUMS}
     FROM by_minute CROSS JOIN unnest(${GRAINS}::int[]) AS grain

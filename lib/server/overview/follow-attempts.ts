@@ -1,5 +1,6 @@
 import { earliest, type Vitals } from '@/lib/domain/failure-spell';
 import { announceOutages } from '@/lib/server/alerts/announce-outages';
+import type { Clock } from '@/lib/server/platform/clock';
 import { type Queries, transaction } from '@/lib/server/platform/database';
 import { settledSeq } from '@/lib/server/platform/settled-seq';
 import { FIRST_ATTEMPTS, RETRIES } from '@/lib/server/queue/tracks';
@@ -32,7 +33,7 @@ function readVitals(
     WHERE id IN (SELECT unnest(${watched}::uuid[])) OR (standing = 'disabled' AND deleted_at IS NULL)`;
 }
 
-/** What was already pending belongs to the outage too: it may be dropped without ever being tried in it. */
+/** What was already pending is held up by the outage too. */
 async function includePending(tx: Queries, spells: SpellRow[]): Promise<void> {
   if (spells.length === 0) return;
   const rows = await tx.$queryRaw<{ endpoint_id: string; received_at: Date }[]>`
@@ -49,7 +50,8 @@ async function includePending(tx: Queries, spells: SpellRow[]): Promise<void> {
 }
 
 /** The position, the buckets, the spells and their alerts commit together, so nothing is counted or told twice. */
-async function takeRange(tx: Queries, range: SeqRange, caughtUp: boolean, now: Date): Promise<void> {
+async function takeRange(tx: Queries, range: SeqRange, caughtUp: boolean, clock: Clock): Promise<void> {
+  const now = clock.now();
   const hasAttempts = range.upTo > range.after;
   if (hasAttempts && !(await moveReadingPosition(tx, 'attempts', range))) return;
   const book = await openBook(tx, now);
@@ -58,7 +60,10 @@ async function takeRange(tx: Queries, range: SeqRange, caughtUp: boolean, now: D
     for (const slice of await readSlices(tx, range, book.watched)) book.takeSlice(slice);
   }
   // How endpoints are now says nothing about older attempts.
-  if (caughtUp) for (const vitals of await readVitals(tx, book.watched)) book.takeVitals(vitals);
+  const endpoints = caughtUp ? await readVitals(tx, book.watched) : [];
+  // Taken after they were read, so that an outage never ends before its last drop.
+  const seenAt = clock.now();
+  for (const vitals of endpoints) book.takeVitals(vitals, seenAt);
   await includePending(
     tx,
     book.confirmed.filter(({ ended_at }) => !ended_at),
@@ -70,13 +75,12 @@ async function takeRange(tx: Queries, range: SeqRange, caughtUp: boolean, now: D
 
 /** Builds health buckets and outages from the attempt log, so that delivering pays for neither. */
 export async function followAttempts({ db, clock }: Services, stopping: AbortSignal): Promise<void> {
-  const now = clock.now();
   const settled = await settledSeq(db, 'attempts');
   if (settled === null) return;
   let after = await readingPosition(db, 'attempts');
   do {
     const range = { after, upTo: settled - after > ATTEMPTS_AT_ONCE ? after + ATTEMPTS_AT_ONCE : settled };
-    await transaction(db, (tx) => takeRange(tx, range, range.upTo === settled, now));
+    await transaction(db, (tx) => takeRange(tx, range, range.upTo === settled, clock));
     after = range.upTo;
   } while (after < settled && !stopping.aborted);
 }

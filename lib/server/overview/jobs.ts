@@ -1,6 +1,7 @@
 import type { BackgroundJob } from '@/lib/server/platform/background-job';
 import { later } from '@/lib/server/platform/clock';
 import type { Services } from '@/lib/server/services';
+import { forgetEmptyMisses } from './count-misses';
 import { followAttempts } from './follow-attempts';
 import { forgetOldBuckets, sampleBacklogs } from './health-buckets';
 
@@ -10,6 +11,7 @@ const OUTAGES_KEPT_MS = 400 * 86_400_000;
 async function forgetOldHealth({ db, clock }: Services): Promise<void> {
   const now = clock.now();
   await forgetOldBuckets(db, now);
+  await forgetEmptyMisses(db);
   await db.failureSpell.deleteMany({ where: { ended_at: { lt: later(now, -OUTAGES_KEPT_MS) } } });
 }
 

@@ -50,10 +50,10 @@ export class SpellBook {
     if (after) this.update(slice, after);
   }
 
-  takeVitals(endpoint: Vitals & Whose): void {
+  takeVitals(endpoint: Vitals & Whose, seenAt: Date): void {
     const { endpoint_id, disabled_at, consecutive_failures } = endpoint;
     const spell = this.openByEndpoint.get(endpoint_id) ?? (disabled_at && emptySpell(disabled_at));
-    if (spell) this.update(endpoint, afterVitals(spell, endpoint, this.now), consecutive_failures);
+    if (spell) this.update(endpoint, afterVitals(spell, endpoint, seenAt), consecutive_failures);
   }
 
   /** The stored rows that are out of date, and the rows to write. */

@@ -38,7 +38,9 @@ export async function dropPending(tx: Queries, { where, reason, limit, now }: Dr
       ))
       RETURNING delivery_id
     ), dropped AS (
-      UPDATE deliveries SET status = 'dropped', dropped_reason = ${reason}::dropped_reason
+      UPDATE deliveries
+      SET status = 'dropped', dropped_reason = ${reason}::dropped_reason,
+          missed_at = coalesce(missed_at, ${reason === 'endpoint_disabled' ? now : null}::timestamptz)
       WHERE id = ANY(ARRAY(SELECT delivery_id FROM taken))
       RETURNING id, event_id, tenant, run_id
     ), items AS (

@@ -48,7 +48,8 @@ const SETTLE = `
     UPDATE deliveries d
     SET status = r.status, attempts = r.attempts, interruptions = r.interruptions, last_attempt_no = r.attempt_no,
         last_attempt_at = r.started_at, last_status_code = r.status_code, error_class = r.error_class,
-        last_error = r.error, transform_version = r.transform_version
+        last_error = r.error, transform_version = r.transform_version,
+        missed_at = coalesce(d.missed_at, CASE WHEN r.status = 'failed' THEN r.started_at END)
     FROM (SELECT * FROM finished UNION ALL SELECT * FROM waiting) r
     WHERE d.id = r.delivery_id
     RETURNING r.*, d.endpoint_id, d.source_id, d.tenant

@@ -25,7 +25,13 @@ export async function removePrivateBytes(
     DELETE FROM payloads WHERE event_id = ANY(${eventIds}::uuid[]) RETURNING event_id`;
   // A statement of its own, to see what was stored while the first waited for its locks.
   await tx.$executeRaw`
-    WITH contents AS (DELETE FROM delivery_contents WHERE delivery_id = ANY(${deliveryIds}::uuid[]))
+    WITH contents AS (DELETE FROM delivery_contents WHERE delivery_id = ANY(${deliveryIds}::uuid[])),
+    past_recovery AS (
+      UPDATE deliveries SET missed_at = NULL WHERE id = ANY(ARRAY(
+        SELECT id FROM deliveries
+        WHERE id = ANY(${deliveryIds}::uuid[]) AND missed_at IS NOT NULL AND status <> 'pending' FOR UPDATE SKIP LOCKED
+      ))
+    )
     UPDATE quarantine SET closed_at = ${now}, decision = 'discard', decided_by = 'system', decision_reason = ${why}
     WHERE event_id = ANY(${eventIds}::uuid[]) AND closed_at IS NULL AND delivery_id IS NULL`;
   return new Set(removed.map(({ event_id }) => event_id));

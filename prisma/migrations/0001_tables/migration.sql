@@ -263,6 +263,7 @@ CREATE TABLE "deliveries" (
     "endpoint_id" UUID NOT NULL,
     "received_at" TIMESTAMPTZ(3) NOT NULL,
     "last_attempt_at" TIMESTAMPTZ(3),
+    "missed_at" TIMESTAMPTZ(3),
     "source_id" UUID,
     "replay_of" UUID,
     "superseded_by" UUID,
@@ -355,6 +356,7 @@ CREATE TABLE "delivery_count_changes" (
     "delivered" INTEGER NOT NULL,
     "failed" INTEGER NOT NULL,
     "dropped" INTEGER NOT NULL,
+    "missed_bucket" TIMESTAMPTZ(3),
 
     CONSTRAINT "delivery_count_changes_pkey" PRIMARY KEY ("id")
 );
@@ -622,6 +624,7 @@ CREATE INDEX "deliveries_endpoint_id_id_idx" ON "deliveries"("endpoint_id", "id"
 CREATE INDEX "deliveries_tenant_id_idx" ON "deliveries"("tenant", "id") WHERE (tenant <> 'default'::text);
 CREATE INDEX "deliveries_missed_as_id_idx" ON "deliveries"("missed_as", "id") WHERE (missed_as IS NOT NULL);
 CREATE INDEX "deliveries_endpoint_id_missed_as_id_idx" ON "deliveries"("endpoint_id", "missed_as", "id") WHERE (missed_as IS NOT NULL);
+CREATE INDEX "deliveries_endpoint_id_missed_at_idx" ON "deliveries"("endpoint_id", "missed_at") WHERE (missed_as IS NOT NULL);
 CREATE INDEX "attempts_seq_idx" ON "attempts"("seq");
 CREATE INDEX "attempts_created_at_idx" ON "attempts" USING BRIN ("created_at");
 CREATE INDEX "delivery_counts_endpoint_id_grain_seconds_bucket_idx" ON "delivery_counts"("endpoint_id", "grain_seconds", "bucket");

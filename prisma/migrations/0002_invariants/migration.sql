@@ -106,12 +106,13 @@ CREATE FUNCTION count_deliveries() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
   sign CONSTANT int := TG_ARGV[0];
 BEGIN
-  INSERT INTO delivery_count_changes (bucket, endpoint_id, pending, delivered, failed, dropped)
+  INSERT INTO delivery_count_changes (bucket, endpoint_id, missed_bucket, pending, delivered, failed, dropped)
   SELECT date_bin('1 minute', received_at, 'epoch'), endpoint_id,
+         CASE WHEN missed_as IS NOT NULL AND superseded_by IS NULL THEN date_bin('1 minute', missed_at, 'epoch') END,
          sign * count(*) FILTER (WHERE status = 'pending'), sign * count(*) FILTER (WHERE status = 'delivered'),
          sign * count(*) FILTER (WHERE status = 'failed'), sign * count(*) FILTER (WHERE status = 'dropped')
   FROM counted
-  GROUP BY 1, 2;
+  GROUP BY 1, 2, 3;
   RETURN NULL;
 END $$;
 

@@ -40,6 +40,16 @@ CREATE TABLE "failure_spells" (
     CONSTRAINT "failure_spells_pkey" PRIMARY KEY ("id")
 );
 
+CREATE TABLE "miss_counts" (
+    "endpoint_id" UUID NOT NULL,
+    "grain_seconds" INTEGER NOT NULL,
+    "bucket" TIMESTAMPTZ(3) NOT NULL,
+    "failed" INTEGER NOT NULL,
+    "dropped" INTEGER NOT NULL,
+
+    CONSTRAINT "miss_counts_pkey" PRIMARY KEY ("endpoint_id","grain_seconds","bucket")
+);
+
 CREATE INDEX "failure_spells_ended_at_idx" ON "failure_spells"("ended_at");
 CREATE INDEX "failure_spells_outage_id_idx" ON "failure_spells"("outage_id");
 CREATE INDEX "failure_spells_endpoint_id_first_failure_at_idx" ON "failure_spells"("endpoint_id", "first_failure_at");
