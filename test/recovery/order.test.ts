@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import type { Consumer } from '@/test/support/consumer';
+import { type Consumer, withOutcome } from '@/test/support/consumer';
 import {
   afterOutage,
   allDeliveries,
@@ -11,6 +11,7 @@ import {
   untilCounts,
   untilRun,
   WHY,
+  withEndpoint,
 } from '@/test/support/scenarios';
 
 const outageOf = (events: [entity: string, sequence: string][]) =>
@@ -105,6 +106,57 @@ test('an item older than one already delivered is quarantined, unless the select
   });
   await untilRun(api, await execute(api, await approvedSelection(reprise, { stale: 'send' })), 'completed');
   expect(sequencesOf(consumer, 'a')).toEqual(['2', '3', '1']);
+});
+
+test('a newer delivery supersedes nothing while it is an open dead letter', async () => {
+  const { reprise, api, consumer } = await withEndpoint();
+  const events = [
+    ['rejected', '2', 'rejected'],
+    ['rejected', '1', 'rejected'],
+    ['late', '1', 'rejected'],
+    ['late', '2', 'rejected later'],
+    ['overtaken', '1', 'rejected'],
+    ['overtaken', '2', 'applied'],
+    ['overtaken', '3', 'rejected'],
+    ['by hand', '1', 'rejected'],
+    ['by hand', '2', 'rejected'],
+  ] as const;
+  consumer.reply = (request) => {
+    const result = events[request.json().n]![2];
+    return result === 'rejected later' ? 200 : withOutcome(result);
+  };
+  await publish(api, events.length, (n) => ({ entity_key: events[n]![0], sequence: events[n]![1] }));
+  await untilCounts(api, { delivered: events.length });
+  const ids = (await allDeliveries(api)).map(({ id }) => id);
+  await api.reportOutcome({ id: ids[3]!, result: 'rejected' });
+  await api.reconcileDelivery({ id: ids[8]!, note: 'Entered by hand' });
+
+  consumer.reply = withOutcome('applied');
+  consumer.received.length = 0;
+  const selection = await approvedSelection(reprise, { kind: 'redrive' });
+  expect(selection).toMatchObject({ count: 7, warnings: [{ code: 'superseded', count: 2 }] });
+  const run = await untilRun(api, await execute(api, selection), 'completed');
+  expect(run.counts).toMatchObject({ applied: 5, quarantined: 2 });
+  expect(['rejected', 'late', 'overtaken'].map((entity) => sequencesOf(consumer, entity))).toEqual([
+    ['1', '2'],
+    ['1', '2'],
+    ['3'],
+  ]);
+});
+
+test('a newer delivery still supersedes a dead letter after its own record is purged', async () => {
+  const { reprise, api, consumer } = await withEndpoint();
+  consumer.reply = (request) => withOutcome(request.json().n === 0 ? 'rejected' : 'applied');
+  await publish(api, 2, (n) => ({ entity_key: 'a', sequence: String(n) }));
+  await untilCounts(api, { delivered: 2 });
+  await api.updatePolicy({ retention_classes: { standard: { payload_days: 1, record_days: 1 } } });
+  reprise.clock.advance(2 * 86_400_000);
+  await reprise.jobs.run('purge-history');
+  expect(await allDeliveries(api)).toHaveLength(1);
+
+  const selection = await approvedSelection(reprise, { kind: 'redrive' });
+  expect(selection.warnings).toMatchObject([{ code: 'superseded', count: 1 }]);
+  expect((await untilRun(api, await execute(api, selection), 'completed')).counts.quarantined).toBe(1);
 });
 
 test("two runs over the same items keep an entity's order, and send each once", async () => {

@@ -4,9 +4,10 @@ import type { RecoveryKind } from '@/lib/domain/recovery';
 import { type Queries, sql } from '@/lib/server/platform/database';
 import type { Endpoint } from '@/lib/server/platform/generated/client';
 import { quarantineItems } from '@/lib/server/quarantine/quarantine-items';
-import { HAS_PAYLOAD, IN_STATE_FOR, IS_STALE, isReconciled, isSuperseded } from './eligibility';
+import { HAS_PAYLOAD, IN_STATE_FOR, isReconciled, isSuperseded } from './eligibility';
 import { enqueueItems } from './enqueue-items';
 import type { ShareState } from './load-share';
+import { IS_STALE } from './staleness';
 
 export interface Admission {
   share: Pick<ShareState, 'run_id' | 'selection_id' | 'kind' | 'stale' | 'canary_passed'>;

@@ -21,9 +21,3 @@ export function isReconciled(kind: RecoveryKind): Sql {
 }
 
 export const HAS_PAYLOAD = sql`EXISTS (SELECT FROM payloads WHERE event_id = d.event_id)`;
-
-/** Also needs the delivery's event, as `e`. */
-export const IS_STALE = sql`CASE WHEN e.sequence_rank IS NULL THEN false ELSE coalesce(e.sequence_rank < (
-  SELECT sequence_rank FROM entity_heads
-  WHERE entity_key = e.entity_key AND endpoint_id = d.endpoint_id AND origin_id = coalesce(d.source_id, d.endpoint_id)
-), false) END`;

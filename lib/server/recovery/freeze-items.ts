@@ -1,7 +1,8 @@
 import type { DeliveryStatus } from '@/lib/domain/delivery';
 import { type Exclusion, POLICIES_ALLOWING, type RecoveryKind } from '@/lib/domain/recovery';
 import { type Queries, type Sql, sql } from '@/lib/server/platform/database';
-import { HAS_PAYLOAD, IN_STATE_FOR, IS_STALE, isReconciled, isSuperseded } from './eligibility';
+import { HAS_PAYLOAD, IN_STATE_FOR, isReconciled, isSuperseded } from './eligibility';
+import { HEAD_RANK, keptRanks } from './staleness';
 
 export interface Freeze {
   selectionId: string;
@@ -63,12 +64,13 @@ export async function freezeItems(
       : sql`coalesce(d.error_class::text, CASE WHEN d.last_error IS NOT NULL THEN 'http_' || d.last_status_code END, d.dropped_reason::text)`;
   return tx.$queryRaw`
     WITH matched AS MATERIALIZED (
-      SELECT id, endpoint_id, origin_id, status, type, failure_class, entity_key, sequence_rank, stale, old,
+      SELECT id, endpoint_id, origin_id, status, type, failure_class, entity_key, sequence_rank, head_rank, old,
              ${onePerLineage(kind)} AS exclusion
       FROM (
-        SELECT d.id, d.endpoint_id, d.source_id AS origin_id, d.status, d.type, coalesce(${failureClass}, 'none') AS failure_class,
+        SELECT d.id, d.endpoint_id, coalesce(d.source_id, d.endpoint_id) AS origin_id, d.status, d.type,
+               coalesce(${failureClass}, 'none') AS failure_class,
                CASE WHEN e.sequence_rank IS NOT NULL THEN e.entity_key END AS entity_key, e.sequence_rank,
-               ${IS_STALE} AS stale, d.received_at < ${oldBefore} AS old, ${exclusionOf(kind)} AS exclusion
+               ${HEAD_RANK} AS head_rank, d.received_at < ${oldBefore} AS old, ${exclusionOf(kind)} AS exclusion
         FROM deliveries d
         JOIN endpoints endpoint ON endpoint.id = d.endpoint_id
         JOIN events e ON e.id = d.event_id
@@ -94,8 +96,8 @@ export async function freezeItems(
     ), tallied AS (
       INSERT INTO item_tallies (selection_id, endpoint_id, state, items, folded)
       SELECT ${selectionId}::uuid, endpoint_id, state, count(*), true FROM frozen GROUP BY endpoint_id, state
-    )
+    ), kept AS MATERIALIZED (${keptRanks(sql`matched`)})
     SELECT exclusion, endpoint_id, status, type, failure_class, count(*)::int, count(entity_key)::int AS sequenced,
-           count(*) FILTER (WHERE stale)::int AS stale, count(*) FILTER (WHERE old)::int AS old
-    FROM matched GROUP BY 1, 2, 3, 4, 5`;
+           count(*) FILTER (WHERE sequence_rank < coalesce(kept_rank, head_rank))::int AS stale, count(*) FILTER (WHERE old)::int AS old
+    FROM matched LEFT JOIN kept USING (entity_key, endpoint_id, origin_id) GROUP BY 1, 2, 3, 4, 5`;
 }
