@@ -61,7 +61,12 @@ const runEndpoint = progress.extend({
     .nullable()
     .describe('What an accepted canary still needs. A person may confirm in place of either.'),
   change: z
-    .object({ url: z.string(), transform_version: count, revision: z.string() })
+    .object({
+      url: z.string(),
+      url_changed: z.boolean().describe('Also when the change is in a part that is masked for the caller.'),
+      transform_version: count,
+      revision: z.string(),
+    })
     .nullable()
     .describe('What the endpoint has become since the approval, until an approver accepts it.'),
   gauges: gauges.nullable(),

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { startConsumer } from '@/test/support/consumer';
+import type { RecoveryKind } from '@/lib/domain/recovery';
+import { FIRST_ATTEMPTS } from '@/lib/server/queue/tracks';
+import { startConsumer, withOutcome } from '@/test/support/consumer';
 import {
   afterOutage,
   allDeliveries,
@@ -13,10 +15,11 @@ import {
 } from '@/test/support/scenarios';
 
 /** A run of 40 that has sent its first item and will send no other until its rate is raised. */
-async function slowRun(settings = {}) {
-  const scene = await afterOutage(40, settings);
+async function slowRun(kind: RecoveryKind = 'recover') {
+  const scene = await afterOutage(40, { replay_policy: 'rebuild_safe' });
+  scene.consumer.reply = withOutcome('applied');
   const commander = await scene.reprise.as('commander');
-  const run = await execute(commander, await approvedSelection(scene.reprise), {
+  const run = await execute(commander, await approvedSelection(scene.reprise, { kind }), {
     rate_per_second: 0.01,
     canary: 1,
   });
@@ -47,6 +50,21 @@ test('a pause stops the run while live traffic goes on, and a resume sends the r
   await untilRun(api, { id }, 'completed');
   expect(consumer.received).toHaveLength(43);
   expect(await refusalOf(api.pauseRun({ id }))).toBe('conflict');
+});
+
+test('live traffic goes before what a run has ready', async () => {
+  const { reprise, api, consumer } = await afterOutage(20, { max_concurrency: 1 });
+  let release = () => {};
+  const released = new Promise<number>((resolve) => (release = () => resolve(200)));
+  consumer.reply = () => (consumer.received.length === 5 ? released : 200);
+  const run = await execute(api, await approvedSelection(reprise), { canary: 1 });
+  await expect.poll(() => consumer.received.length).toBe(5);
+  await publish(api, 1, () => ({ payload: '{"n":"live"}' }));
+  const liveInHand = { track: FIRST_ATTEMPTS, claim: { not: null } };
+  await expect.poll(() => reprise.db.queueEntry.count({ where: liveInHand })).toBe(1);
+  release();
+  await untilRun(api, run, 'completed');
+  expect(consumer.received.findIndex((request) => request.json().n === 'live')).toBe(5);
 });
 
 test('cancelling with revert puts enqueued items back as they were', async () => {
@@ -114,6 +132,29 @@ test('a new URL holds the endpoint until an approver has seen and accepted it', 
   await untilRun(api, { id }, 'completed');
   expect([consumer.received.length, elsewhere.received.length]).toEqual([1, 39]);
 });
+
+test.each(['recover', 'rebuild'] as const)(
+  'after an accepted change, what a %s had enqueued waits behind the new canary',
+  async (kind) => {
+    const { reprise, api, consumer, endpoint, id, hurry } = await slowRun(kind);
+    const elsewhere = await startConsumer(500);
+    await api.updateEndpoint({ id: endpoint.id, url: elsewhere.url, skip_probe: true });
+    const [share] = (await untilRun(api, { id }, 'paused')).endpoints;
+    await expect.poll(() => reprise.db.queueEntry.count({ where: { claim: null } })).toBe(1);
+    await hurry();
+    const approver = await reprise.as('approver');
+    await approver.acceptEndpointChange({ id, endpoint_id: endpoint.id, revision: share!.change!.revision });
+    await expect
+      .poll(() => api.getRun({ id }))
+      .toMatchObject({ status: 'paused', counts: { enqueued: 2, exhausted: 1, cancelled: 0 } });
+    expect(elsewhere.received.map((request) => request.json().n)).toEqual([1]);
+
+    elsewhere.reply = withOutcome('applied');
+    await api.resumeRun({ id });
+    expect((await untilRun(api, { id }, 'completed')).counts).toMatchObject({ accepted: 39, exhausted: 1 });
+    expect([consumer.received.length, elsewhere.received.length]).toEqual([1, 39]);
+  },
+);
 
 test('a run is held while its endpoint is not active', async () => {
   const { api, endpoint, id, hurry } = await slowRun();

@@ -3,9 +3,10 @@ import type { UseCase } from '@/lib/server/access/use-case';
 import { controlRun, namedEndpoints, sharesOf } from './control-run';
 import { hasChanged } from './hold-share';
 import { releaseHolds } from './release-holds';
+import { unqueueUntried } from './revert-items';
 import { revisionOf } from './run-view';
 
-/** The changed endpoint has proved nothing yet, so it starts with a new canary. */
+/** The changed endpoint has proved nothing yet, so it starts with a new canary, and what was enqueued waits behind that. */
 export const acceptEndpointChange: UseCase<'acceptEndpointChange'> = (context, input) =>
   controlRun(context, input, async (tx, run) => {
     const [share] = sharesOf(run, input.endpoint_id);
@@ -25,8 +26,15 @@ export const acceptEndpointChange: UseCase<'acceptEndpointChange'> = (context, i
     }
     const { endpoint_id } = share;
     const { url_id, transform_version, url } = share.endpoint;
+    const { selection_id, selection } = run;
+    await unqueueUntried(
+      tx,
+      { run_id: run.id, selection_id, kind: selection.kind },
+      endpoint_id,
+      context.now,
+    );
     await tx.selectionItem.updateMany({
-      where: { selection_id: run.selection_id, endpoint_id, canary: true, state: { not: 'enqueued' } },
+      where: { selection_id, endpoint_id, canary: true, state: { not: 'enqueued' } },
       data: { canary: false },
     });
     await tx.runShare.updateMany({

@@ -14,6 +14,11 @@ export function hasChanged(approved: Approved, endpoint: Approved): boolean {
   return approved.url_id !== endpoint.url_id || approved.transform_version !== endpoint.transform_version;
 }
 
+function whatChanged(approved: Approved, endpoint: Approved): string {
+  if (approved.url_id === endpoint.url_id) return 'transform has';
+  return approved.transform_version === endpoint.transform_version ? 'URL has' : 'URL and transform have';
+}
+
 /** What holds a share whatever its results are. A deleted endpoint holds nothing: its items are quarantined. */
 export function standingHold(
   share: Approved & { has_authority: boolean },
@@ -21,10 +26,9 @@ export function standingHold(
 ): Hold | null {
   if (endpoint.deleted_at) return null;
   if (hasChanged(share, endpoint)) {
-    const what = share.url_id === endpoint.url_id ? 'transform' : 'URL';
     return {
       cause: 'endpoint_changed',
-      reason: `The endpoint's ${what} has changed since it was selected. An approver must accept the change.`,
+      reason: `The endpoint's ${whatChanged(share, endpoint)} changed since it was selected. An approver must accept the change.`,
     };
   }
   const status = endpointStatus(endpoint);

@@ -1,4 +1,4 @@
-import { type Queries, sql } from '@/lib/server/platform/database';
+import { type Queries, type Sql, sql } from '@/lib/server/platform/database';
 import { dropPending } from '@/lib/server/queue/drop-pending';
 import { RETRIES } from '@/lib/server/queue/tracks';
 import type { ShareState } from './load-share';
@@ -41,16 +41,36 @@ async function unlink(tx: Queries, ids: string[], now: Date): Promise<void> {
     FROM restored WHERE displaced`;
 }
 
-/** Takes a cancelled run's items out of the queue, but for those in flight, and puts them back as they were. */
+/** Takes a run's queue rows `q` that meet a condition, but for those in flight, and puts their deliveries back as they were. */
+async function takeBack(tx: Queries, run: Reverted, condition: Sql, now: Date): Promise<string[]> {
+  const where = sql`${condition} AND q.track = ${run.run_id}::uuid AND q.claim IS NULL`;
+  const ids = await dropPending(tx, { where, reason: 'run_cancelled', now });
+  if (ids.length > 0) await (run.kind === 'recover' ? restoreRecovered(tx, run, ids) : unlink(tx, ids, now));
+  return ids;
+}
+
+/** Cancels what a run has enqueued at these endpoints, and gives how many that were. */
 export async function revertItems(
   tx: Queries,
   run: Reverted,
   endpointIds: string[],
   now: Date,
 ): Promise<number> {
-  const where = sql`q.endpoint_id = ANY(${endpointIds}::uuid[]) AND q.track = ${run.run_id}::uuid AND q.claim IS NULL`;
-  const ids = await dropPending(tx, { where, reason: 'run_cancelled', now });
-  if (ids.length === 0) return 0;
-  await (run.kind === 'recover' ? restoreRecovered(tx, run, ids) : unlink(tx, ids, now));
-  return ids.length;
+  return (await takeBack(tx, run, sql`q.endpoint_id = ANY(${endpointIds}::uuid[])`, now)).length;
+}
+
+/** Items that were enqueued and never tried wait for their turn again. */
+export async function unqueueUntried(
+  tx: Queries,
+  run: Reverted,
+  endpointId: string,
+  now: Date,
+): Promise<void> {
+  const ofRun = sql`selection_id = ${run.selection_id}::uuid`;
+  const untried = sql`q.endpoint_id = ${endpointId}::uuid
+    AND (SELECT NOT attempted FROM selection_items WHERE ${ofRun} AND sent_delivery_id = q.delivery_id)`;
+  const ids = await takeBack(tx, run, untried, now);
+  await tx.$executeRaw`
+    UPDATE selection_items SET state = 'selected', sent_delivery_id = NULL, prior = NULL, canary = false
+    WHERE ${ofRun} AND sent_delivery_id = ANY(${ids}::uuid[])`;
 }

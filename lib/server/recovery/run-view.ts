@@ -58,7 +58,12 @@ function shareView(context: Context, run: FullRun, share: FullShare, tallies: Ta
     name: endpoint.name,
     url: shownUrl(context, share.url),
     change: isPending
-      ? { ...endpoint, url: shownUrl(context, endpoint.url), revision: revisionOf(endpoint) }
+      ? {
+          ...endpoint,
+          url: shownUrl(context, endpoint.url),
+          url_changed: endpoint.url_id !== share.url_id,
+          revision: revisionOf(endpoint),
+        }
       : null,
     gauges: gauges.nullable().parse(share.gauges),
   };
