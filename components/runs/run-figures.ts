@@ -4,6 +4,11 @@ export function isOver({ status }: Pick<Run, 'status'>): boolean {
   return status === 'completed' || status === 'cancelled';
 }
 
+/** Cancelled with `finish`, and still sending what it had enqueued. */
+export function isDraining({ drain, remaining }: Run): boolean {
+  return drain === 'finish' && remaining > 0;
+}
+
 export function needsAttention(share: RunEndpoint): boolean {
   return !isOver(share) && (share.hold_cause !== null || share.canary_awaits !== null);
 }

@@ -51,7 +51,7 @@ export function ShareNotices({ run }: { run: Run }): ReactNode {
   return (
     <div className="space-y-2 empty:hidden">
       {shown.map((share) => (
-        <ShareNotice key={share.endpoint_id} runId={run.id} share={share} />
+        <ShareNotice key={share.endpoint_id} run={run} share={share} />
       ))}
       {shown.length < waiting.length && (
         <Button onClick={() => setAll(true)}>Show all {formatCount(waiting.length)} that are waiting</Button>

@@ -6,17 +6,18 @@ import { deliveries, destination } from '@/components/selections/recovery-words'
 import { SelectionItems } from '@/components/selections/selection-items';
 import { Callout } from '@/components/ui/callout';
 import { Loaded } from '@/components/ui/error-state';
-import { formatCount, formatDuration, humanize } from '@/components/ui/format';
+import { formatCount, formatDuration, humanize, plural } from '@/components/ui/format';
 import { LiveMark } from '@/components/ui/live-mark';
 import { Page, PageHeader } from '@/components/ui/page';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { useApi } from '@/lib/client/hooks';
 import type { Run } from '@/lib/contracts/runs';
 import { BreakGlassNotice } from './break-glass-notice';
+import { StopDraining } from './cancel-run';
 import { RunControls } from './run-controls';
 import { RunEntities } from './run-entities';
 import { RunFacts } from './run-facts';
-import { isOver, timeLeftMs } from './run-figures';
+import { isDraining, isOver, timeLeftMs } from './run-figures';
 import { RunFunnel } from './run-funnel';
 import { RunGauges } from './run-gauges';
 import { RunShares, ShareNotices } from './run-shares';
@@ -24,6 +25,8 @@ import { RunShares, ShareNotices } from './run-shares';
 const LIVE_MS = 1000;
 
 function describeProgress(run: Run): string {
+  if (run.status === 'cancelled')
+    return `It was cancelled, and is still trying ${plural(run.remaining, 'enqueued item')}`;
   if (run.status === 'canary')
     return `The first ${formatCount(Math.min(run.canary, run.counts.selected))} must be accepted before the rest start`;
   const left = timeLeftMs(run);
@@ -46,13 +49,13 @@ function RunPage({ run }: { run: Run }): ReactNode {
           </>
         }
       />
-      {!over && (
+      {(!over || isDraining(run)) && (
         <div className="sticky top-0 z-10 flex flex-wrap items-center justify-end gap-2 border-y bg-surface py-2.5">
           <p className="flex flex-[1_1_16rem] items-center gap-3">
             <LiveMark />
             {describeProgress(run)}
           </p>
-          <RunControls run={run} />
+          {over ? <StopDraining run={run} /> : <RunControls run={run} />}
         </div>
       )}
       {run.authorization === 'break_glass' && <BreakGlassNotice run={run} />}
@@ -67,7 +70,9 @@ function RunPage({ run }: { run: Run }): ReactNode {
       {!over && <RunGauges run={run} />}
       {run.endpoints.length > 1 && <RunShares run={run} />}
       <RunFacts run={run} />
-      {over && run.ordering === 'unordered' && run.counts.attempted > 0 && <RunEntities run={run} />}
+      {run.finished_at && run.ordering === 'unordered' && run.counts.attempted > 0 && (
+        <RunEntities run={run} />
+      )}
       <SelectionItems id={run.selection_id} live />
     </Page>
   );

@@ -2,16 +2,15 @@
 
 import type { ReactNode } from 'react';
 import { ProbeButton } from '@/components/endpoints/probe-button';
-import { describeTransform } from '@/components/selections/recovery-words';
 import { Callout } from '@/components/ui/callout';
-import { Definition, Definitions } from '@/components/ui/definitions';
 import { GatedButton } from '@/components/ui/gated-button';
 import { ReasonDialog } from '@/components/ui/reason-dialog';
 import { useApiMutation } from '@/lib/client/hooks';
-import type { RunEndpoint } from '@/lib/contracts/runs';
+import type { Run, RunEndpoint } from '@/lib/contracts/runs';
+import { AcceptChange } from './accept-change';
 
 interface Props {
-  runId: string;
+  run: Run;
   share: RunEndpoint;
 }
 
@@ -22,43 +21,10 @@ const AWAITING_TEXT = {
     'It was accepted, but a handler that skips known ids answers 200 and repairs nothing. Look at the consumer’s data.',
 };
 
-function AcceptChange({
-  runId,
-  share,
-  change,
-}: Props & { change: NonNullable<RunEndpoint['change']> }): ReactNode {
-  const accept = useApiMutation('acceptEndpointChange', { inline: true });
-  return (
-    <ReasonDialog
-      title={`Accept the change to ${share.name}`}
-      description="The rest of its items then go to the endpoint as it is now."
-      submit="Accept the change"
-      onSubmit={({ reason }) =>
-        accept.mutateAsync({ id: runId, endpoint_id: share.endpoint_id, revision: change.revision, reason })
-      }
-      trigger={<GatedButton permission="recovery.approve">Review the change</GatedButton>}
-    >
-      <Definitions>
-        <Definition term="As approved">
-          {share.url}, {describeTransform(share.transform_version)}
-        </Definition>
-        <Definition term="Now">
-          {change.url}, {describeTransform(change.transform_version)}
-        </Definition>
-      </Definitions>
-      {change.url === share.url && change.transform_version === share.transform_version && (
-        <Callout tone="warn">
-          The change is in the URL’s path or query, which only those who manage the endpoint can see.
-        </Callout>
-      )}
-    </ReasonDialog>
-  );
-}
-
 /** Why an endpoint's share of a run stands still, and what moves it on. */
-export function ShareNotice({ runId, share }: Props): ReactNode {
+export function ShareNotice({ run, share }: Props): ReactNode {
   const { endpoint_id, name, hold_cause, canary_awaits, change } = share;
-  const target = { id: runId, endpoint_id };
+  const target = { id: run.id, endpoint_id };
   const resume = useApiMutation('resumeRun');
   const redraw = useApiMutation('redrawCanary', { inline: true });
   const confirm = useApiMutation('confirmCanary', { inline: true });
@@ -95,7 +61,7 @@ export function ShareNotice({ runId, share }: Props): ReactNode {
         />
       )}
       {change ? (
-        <AcceptChange key={change.revision} runId={runId} share={share} change={change} />
+        <AcceptChange key={change.revision} run={run} share={share} change={change} />
       ) : (
         <GatedButton
           permission="recovery.operate"

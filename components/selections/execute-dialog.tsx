@@ -41,7 +41,7 @@ export function ExecuteDialog({ selection }: { selection: Selection }): ReactNod
   };
   return (
     <FormDialog
-      title="Execute this selection"
+      title={rule === 'break_glass' ? 'Break glass: send with no approval' : 'Execute this selection'}
       description={rule && standing[rule]}
       danger={rule === 'break_glass'}
       submit={`Send ${formatCount(selection.count)} to ${destination(selection.endpoints)}`}
