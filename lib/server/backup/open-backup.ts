@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { json } from 'node:stream/consumers';
-import { promisify } from 'node:util';
+import { buffer } from 'node:stream/consumers';
+import { crc32 } from 'node:zlib';
 import yauzl from 'yauzl';
 import { type Manifest, manifest, MANIFEST_FILE } from './manifest';
 
@@ -11,26 +10,33 @@ export interface Backup {
   close: () => void;
 }
 
-async function readArchive(file: string): Promise<Backup> {
-  const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(file, { autoClose: false });
+async function readArchive(zip: yauzl.ZipFile): Promise<Backup> {
   const entries = new Map<string, yauzl.Entry>();
-  await once(
-    zip.on('entry', (entry: yauzl.Entry) => entries.set(entry.fileName, entry)),
-    'end',
-  );
-  const read = (name: string): Promise<Readable> =>
-    new Promise((resolve, reject) => {
-      const entry = entries.get(name);
-      if (!entry) throw new Error(`${name} is missing from it`);
-      zip.openReadStream(entry, (error, stream) => (error ? reject(error) : resolve(stream)));
-    });
-  const { data } = manifest.safeParse(await json(await read(MANIFEST_FILE)));
+  for await (const entry of zip.eachEntry()) {
+    // yauzl would pass such a position on to the file system, which throws where nothing can catch it.
+    if (entry.relativeOffsetOfLocalHeader > zip.fileSize) throw new Error('its directory is damaged');
+    entries.set(entry.fileName, entry);
+  }
+  async function read(name: string): Promise<Readable> {
+    const entry = entries.get(name);
+    if (!entry) throw new Error(`${name} is missing from it`);
+    return zip.openReadStreamPromise(entry);
+  }
+  // The manifest holds the tables' hashes, and has only the zip's checksum, which yauzl does not check.
+  const bytes = await buffer(await read(MANIFEST_FILE));
+  if (crc32(bytes) !== entries.get(MANIFEST_FILE)?.crc32) throw new Error('its manifest is damaged');
+  const { data } = manifest.safeParse(JSON.parse(bytes.toString()));
   if (!data) throw new Error('its format is unknown to this version');
   return { manifest: data, read, close: () => zip.close() };
 }
 
-export function openBackup(file: string): Promise<Backup> {
-  return readArchive(file).catch((cause: unknown) => {
+export async function openBackup(file: string): Promise<Backup> {
+  let zip: yauzl.ZipFile | undefined;
+  try {
+    zip = await yauzl.openPromise(file, { autoClose: false });
+    return await readArchive(zip);
+  } catch (cause) {
+    zip?.close();
     throw new Error(`${file} cannot be read as a Reprise backup: ${(cause as Error).message}`, { cause });
-  });
+  }
 }
