@@ -8,11 +8,17 @@ export function attemptBudget(schedule: readonly number[]): number {
   return schedule.length + 1;
 }
 
+/** `Date.parse` alone finds a year in almost any number, and reads HTTP's form with no zone as local time. */
+function httpDate(text: string): number {
+  if (!/\d\d:\d\d:\d\d/.test(text)) return NaN;
+  return Date.parse(/:\d\d \d{4}$/.test(text) ? `${text} GMT` : text);
+}
+
 /** The wait that a `Retry-After` header asks for, in milliseconds; 0 when it asks for none. */
 export function retryAfterMs(header: string | null, now: Date): number {
   const text = header?.trim() ?? '';
-  const asked = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now.getTime();
-  return asked > 0 ? Math.min(asked, MAX_RETRY_AFTER_MS) : 0;
+  const asked = /^\d+(\.\d+)?$/.test(text) ? Number(text) * 1000 : httpDate(text) - now.getTime();
+  return asked > 0 ? Math.min(Math.ceil(asked), MAX_RETRY_AFTER_MS) : 0;
 }
 
 interface FailedAttempt {
