@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { pathFields, takesBody } from '@/lib/contracts/route';
 import { ROLES } from '@/lib/domain/roles';
+import { LIMITS } from '@/lib/server/http/server';
 import { call, EVERY_ROUTE, furnished } from '@/test/support/every-route';
 import { startTestReprise } from '@/test/support/reprise';
 
@@ -106,4 +107,47 @@ test('past its memory bound, intake answers 503 with Retry-After, and ordinary e
   expect(await owner.publishEvent({ type: 'small', payload: '{}' })).toMatchObject({ duplicate: false });
   expect((await fetch(`${url}/healthz`)).status).toBe(200);
   for (const socket of uploads) socket.destroy();
+});
+
+test('when ordinary uploads fill intake, it answers 503 with Retry-After, and the console still reads and acts', async () => {
+  const { owner, env } = await startTestReprise();
+  const source = await owner.createSource({ name: 'a', scheme: 'github', secret: 's' });
+  // The large ones take most of the room, and the empty ones the last of it.
+  const uploads = [];
+  for (const [count, bytes] of [
+    [96, 1_040_000],
+    [150, 0],
+  ] as const) {
+    for (let n = 0; n < count; n++) {
+      const socket = connect(Number(env.PORT), '127.0.0.1').on('error', () => undefined);
+      onTestFinished(() => void socket.destroy());
+      uploads.push(socket);
+      socket.write(`POST /in/${source.id} HTTP/1.1\r\nHost: reprise\r\nContent-Length: ${bytes + 1}\r\n\r\n`);
+      await new Promise((written) => socket.write(Buffer.alloc(bytes), written));
+    }
+  }
+  const arrive = () => fetch(source.url, { method: 'POST', body: '{}' });
+  await expect.poll(async () => (await arrive()).headers.get('retry-after')).toMatch(/^\d+$/);
+  expect((await owner.listSources({})).items).toHaveLength(1);
+  expect(await owner.updateSource({ id: source.id, name: 'b' })).toMatchObject({ name: 'b' });
+  expect((await arrive()).status).toBe(503);
+  for (const socket of uploads) socket.destroy();
+  await expect.poll(async () => (await arrive()).status).toBe(401);
+});
+
+test('a sender that trickles its headers or its body gets a 408, and nothing is stored', async () => {
+  const usual = { ...LIMITS };
+  onTestFinished(() => void Object.assign(LIMITS, usual));
+  const { owner, env, db, restart } = await startTestReprise();
+  const { id } = await owner.createSource({ name: 'a', scheme: 'github', secret: 's' });
+  Object.assign(LIMITS, { headersTimeout: 300, requestTimeout: 600, connectionsCheckingInterval: 50 });
+  await restart();
+  const answers = ['X-Slow: ', 'Content-Length: 100000\r\n\r\n'].map(async (head) => {
+    const socket = connect(Number(env.PORT), '127.0.0.1').on('error', () => undefined);
+    socket.write(`POST /in/${id} HTTP/1.1\r\nHost: reprise\r\n${head}`);
+    const trickle = setInterval(() => socket.write('x'), 70);
+    return String(await once(socket, 'data').finally(() => clearInterval(trickle)));
+  });
+  for (const answer of await Promise.all(answers)) expect(answer).toMatch(/^HTTP\/1.1 408/);
+  expect(await db.event.count()).toBe(0);
 });

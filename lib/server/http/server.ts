@@ -1,17 +1,16 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { format } from 'node:util';
-import { getRequestListener } from '@hono/node-server';
-import { API_BASE } from '@/lib/contracts/routes';
-import type { Config } from '@/lib/server/platform/config';
-import type { Services } from '@/lib/server/services';
-import { createApi } from './api';
-import { startConsole } from './console';
-import { IntakeRoutes, isIntake } from './intake-routes';
-import { BodyReader } from './read-body';
-import { setSecurityHeaders } from './security-headers';
+import type { AddressInfo } from 'node:net';
+import type { Log } from '@/lib/server/platform/log';
 
-const LIMITS = {
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+export const LIMITS = {
   maxHeaderSize: 64 * 1024,
   headersTimeout: 10_000,
   requestTimeout: 60_000,
@@ -21,10 +20,7 @@ const LIMITS = {
 };
 const DRAIN_MS = 15_000;
 
-const isApi = (path: string): boolean =>
-  path.startsWith(`${API_BASE}/`) || path === '/healthz' || path === '/metrics';
-
-async function listen(server: Server, { port, host }: Config): Promise<void> {
+async function listen(server: Server, { port, host }: Address): Promise<void> {
   try {
     await once(server.listen({ port, host, backlog: 4096 }), 'listening');
   } catch (cause) {
@@ -50,37 +46,17 @@ async function drain(server: Server): Promise<void> {
   clearTimeout(deadline);
 }
 
-/** Serves intake, the API and the console on one port, and gives what stops it. */
 export async function startServer(
-  services: Services,
-  { withConsole }: { withConsole: boolean },
-): Promise<() => Promise<void>> {
-  const { config, log } = services;
-  const bodies = new BodyReader();
-  const intake = new IntakeRoutes(services, bodies);
-  const api = createApi(services, bodies);
-  // Next shares this process, so the global Request and Response stay Node's own.
-  const serveApi = getRequestListener(api.fetch, { overrideGlobalObjects: false });
-  // Next writes its notes to standard output, which is for a command's result.
-  if (withConsole) console.log = (...parts: unknown[]) => log.debug(format(...parts));
-  const pages = withConsole ? await startConsole(services, api) : null;
-
-  function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [path = ''] = request.url?.split('?', 1) ?? [];
-    if (isIntake(request.method, path)) return intake.handle(request, response, path);
-    setSecurityHeaders(config, response);
-    return pages && !isApi(path) ? pages.handle(request, response) : serveApi(request, response);
-  }
-
+  address: Address,
+  log: Log,
+  handle: Handler,
+): Promise<{ port: number; stop: () => Promise<void> }> {
   const server = createServer(LIMITS, (request, response) => {
-    serve(request, response).catch((err: unknown) => {
+    handle(request, response).catch((err: unknown) => {
       log.error({ err }, 'A request could not be answered');
       response.destroy();
     });
   });
-  await listen(server, config);
-  return async () => {
-    await drain(server);
-    await pages?.close();
-  };
+  await listen(server, address);
+  return { port: (server.address() as AddressInfo).port, stop: () => drain(server) };
 }
