@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -79,6 +80,28 @@ test('after kill -9 with 20 requests in flight, all finish with their ids, and t
       ],
     });
   }
+});
+
+test('SIGTERM under load lets requests and attempts finish, and nothing is sent twice', async () => {
+  const { installation, child, api, consumer } = await serving(true);
+  const load = startLoad(api);
+  await load.grow(200);
+  const gate = new EventEmitter();
+  const opened = once(gate, 'open').then(() => 200);
+  let held = 0;
+  consumer.reply = () => (held++, opened);
+  await expect.poll(() => held).toBeGreaterThan(10);
+  const stopped = stopProcess(child, 'SIGTERM');
+  await expect.poll(() => load.refusals.size).toBeGreaterThan(0);
+  await load.stop();
+  expect(child.exitCode).toBeNull();
+  gate.emit('open');
+  await stopped;
+  expect(child.exitCode).toBe(0);
+
+  await installation.start('serve');
+  await expectAllArrived(api, consumer, load.acknowledged);
+  expect(consumer.received).toHaveLength(load.acknowledged.length);
 });
 
 test('when the database restarts during ingest, senders get 503 and every acknowledged event arrives, with no operator', async () => {

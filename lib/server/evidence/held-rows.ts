@@ -8,7 +8,7 @@ const EXPORTS_AT_ONCE = 4;
 const BATCH_ROWS = 250;
 
 // PostgreSQL ends the session of a download that has stopped, which frees its rows and its place.
-const SETTINGS = `SET TIME ZONE 'UTC'; SET jit = off; SET cursor_tuple_fraction = 1; SET work_mem = '32MB';
+const SETTINGS = `SET TIME ZONE 'UTC'; SET DateStyle = ISO; SET jit = off; SET cursor_tuple_fraction = 1; SET work_mem = '32MB';
   SET idle_in_transaction_session_timeout = '1min'; SET idle_session_timeout = '10min'`;
 
 /**
