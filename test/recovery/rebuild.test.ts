@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { withOutcome } from '@/test/support/consumer';
 import {
+  addEndpoint,
   allDeliveries,
   approvedSelection,
   execute,
+  GITHUB_SECRET,
+  postAsGitHub,
   publish,
   refusalOf,
   untilCounts,
@@ -116,4 +119,20 @@ test('a rebuild needs a rebuild-safe endpoint and an approver, however small it 
   expect(await refusalOf(execute(api, await rebuild()))).toBe('approval_required');
   await api.updateEndpoint({ id: endpoint.id, replay_policy: 'duplicate_safe' });
   expect(await rebuild()).toMatchObject({ count: 0, excluded: { not_rebuild_safe: 6 } });
+});
+
+test('a rebuild is selected by window, by entity or by source', async () => {
+  const { reprise, api } = await withEndpoint({ replay_policy: 'rebuild_safe' });
+  const source = await api.createSource({ name: 'GitHub', scheme: 'github', secret: GITHUB_SECRET });
+  await addEndpoint(reprise, { source_ids: [source.id], replay_policy: 'rebuild_safe' });
+  await publish(api, 3, (n) => ({ entity_key: n === 0 ? 'a' : 'b' }));
+  reprise.clock.advance(1000);
+  const to = reprise.clock.now().toISOString();
+  await postAsGitHub(source.url, '{}');
+  await untilCounts(api, { delivered: 4 });
+
+  const counts = [];
+  for (const filter of [{ to }, { entity_key: 'b' }, { source_id: [source.id] }])
+    counts.push((await api.createSelection({ ...WHY, kind: 'rebuild', filter, max_count: 10 })).count);
+  expect(counts).toEqual([3, 2, 1]);
 });
