@@ -119,15 +119,20 @@ test('a disabled endpoint shows why, and leads the way back', async ({ reprise, 
     `/deliveries?endpoint_id=${id}&status=failed,dropped`,
   );
 
-  for (const [verb, status] of [
-    ['Pause', 'paused'],
-    ['Resume', 'active'],
-  ] as const) {
+  async function change(verb: string, status: string) {
     await button(page, verb).click();
     await page.getByLabel('Reason').fill('A deploy');
     await button(page, `${verb} billing`).click();
     await expect.poll(current).toMatchObject({ status });
   }
+  await change('Pause', 'paused');
+  const { items } = await api.listDeliveries({ event_id: (await publish()).id });
+  await open(page, `/deliveries/${items[0]!.id}`);
+  await expect(page.getByText('Waiting until its endpoint is resumed')).toBeVisible();
+  await page.getByRole('link', { name: 'billing' }).click();
+  // Whoever comes after the repair is still led to what was missed.
+  await expect(page.getByRole('link', { name: /^Review \d deliver/ })).toBeVisible();
+  await change('Resume', 'active');
 });
 
 test('a source with the wrong secret says so, and is corrected and re-verified', async ({

@@ -12,9 +12,10 @@ import { formatCount } from '@/components/ui/format';
 import { GatedButton } from '@/components/ui/gated-button';
 import { Input } from '@/components/ui/input';
 import { ReasonDialog } from '@/components/ui/reason-dialog';
-import { useApi, useApiMutation } from '@/lib/client/hooks';
+import { useApiMutation } from '@/lib/client/hooks';
 import type { DeliveryDetail } from '@/lib/contracts/deliveries';
 import type { Endpoint } from '@/lib/contracts/endpoints';
+import { useEndpointOf } from './use-endpoint-of';
 
 function whyNoRetry(
   delivery: DeliveryDetail,
@@ -81,20 +82,14 @@ function Reconcile({ id }: { id: string }): ReactNode {
 }
 
 export function DeliveryActions({ delivery }: { delivery: DeliveryDetail }): ReactNode {
-  const { id, status, endpoint_id, endpoint_name, tenant, dead_letter_id } = delivery;
+  const { id, status, endpoint_id, dead_letter_id } = delivery;
   const settled = delivery.reconciliation !== null || delivery.superseded_by !== null;
   const missed = (status === 'failed' || status === 'dropped') && !settled;
-  // A list, because asking for an endpoint that has been deleted is an error.
-  const namesakes = useApi(
-    'listEndpoints',
-    { name: endpoint_name, tenant: [tenant] },
-    { enabled: missed, live: true },
-  );
-  const endpoint = namesakes.data?.items.find((one) => one.id === endpoint_id);
+  const endpoint = useEndpointOf(delivery, missed);
   const kind = missed ? 'recover' : dead_letter_id && !settled ? 'redrive' : 'rebuild';
   if (status === 'pending') return null;
   return (
-    <div className="flex flex-wrap gap-2">
+    <div className="flex flex-wrap gap-2 max-sm:[&_span>svg]:hidden">
       {missed && endpoint && endpoint.status !== 'active' && <ProbeButton endpointId={endpoint_id} />}
       {kind !== 'rebuild' && <Reconcile id={id} />}
       <DryRunDialog

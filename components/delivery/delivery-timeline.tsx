@@ -6,10 +6,12 @@ import { useNow } from '@/components/data/clock';
 import { SourceName } from '@/components/sources/source-name';
 import { formatRelative, plural } from '@/components/ui/format';
 import type { DeliveryDetail } from '@/lib/contracts/deliveries';
+import type { Endpoint } from '@/lib/contracts/endpoints';
 import { DROPPED_REASON_TEXT, type SignatureResult } from '@/lib/domain/delivery';
 import { AttemptMoment } from './attempt-moment';
 import { Moment } from './moment';
 import { ReplayMoment } from './replay-moment';
+import { useEndpointOf } from './use-endpoint-of';
 
 const SIGNATURE_TEXT: Record<SignatureResult, string> = {
   valid: 'Its signature was valid.',
@@ -19,18 +21,24 @@ const SIGNATURE_TEXT: Record<SignatureResult, string> = {
   fetched: 'It was reconstructed from the provider’s history.',
 };
 
-function NextAttempt({
-  delivery: { attempts, max_attempts, next_attempt_at },
-}: {
-  delivery: DeliveryDetail;
-}): ReactNode {
+const HELD_UNTIL: Partial<Record<Endpoint['status'], string>> = {
+  paused: 'Waiting until its endpoint is resumed',
+  unverified: 'Waiting until its endpoint passes a probe',
+};
+
+function NextAttempt({ delivery }: { delivery: DeliveryDetail }): ReactNode {
+  const { attempts, max_attempts, next_attempt_at } = delivery;
   const now = useNow();
-  const ahead = next_attempt_at !== null && Date.parse(next_attempt_at) > now + 2000;
+  const endpoint = useEndpointOf(delivery);
+  const held = endpoint && HELD_UNTIL[endpoint.status];
+  const ahead = !held && next_attempt_at !== null && Date.parse(next_attempt_at) > now + 2000;
   return (
     <Moment
       icon={Clock}
       title={
-        ahead ? `The next attempt is due ${formatRelative(next_attempt_at, now)}` : 'Waiting for its turn'
+        ahead
+          ? `The next attempt is due ${formatRelative(next_attempt_at, now)}`
+          : (held ?? 'Waiting for its turn')
       }
       at={ahead ? next_attempt_at : null}
     >
@@ -44,7 +52,7 @@ function Standing({ delivery }: { delivery: DeliveryDetail }): ReactNode {
   if (delivery.status === 'failed') {
     return (
       <Moment icon={CircleX} tone="danger" title="Failed">
-        No 2xx came in {plural(delivery.attempts, 'attempt')}, and the ladder is spent.
+        No 2xx came in {plural(delivery.attempts, 'attempt')}, and no retry is left.
       </Moment>
     );
   }

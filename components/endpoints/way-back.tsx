@@ -1,8 +1,10 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { deliveries } from '@/components/selections/recovery-words';
 import { ButtonLink } from '@/components/ui/button';
-import { formatCount, plural } from '@/components/ui/format';
+import { Callout } from '@/components/ui/callout';
+import { formatCount } from '@/components/ui/format';
 import { Card, Section } from '@/components/ui/page';
 import { Step, Steps } from '@/components/ui/steps';
 import type { Endpoint } from '@/lib/contracts/endpoints';
@@ -10,7 +12,25 @@ import { isFailing } from './endpoint-health';
 import { FlushDialog } from './flush-dialog';
 import { ProbeButton } from './probe-button';
 
-const deliveries = (count: number): string => plural(count, 'delivery', 'deliveries');
+const describeMissed = ({ counts }: Endpoint): string =>
+  `${formatCount(counts.failed)} failed and ${formatCount(counts.dropped)} dropped. A selection is a dry run: it sends nothing.`;
+
+function Review({
+  endpoint: { id, counts },
+  primary = false,
+}: {
+  endpoint: Endpoint;
+  primary?: boolean;
+}): ReactNode {
+  return (
+    <ButtonLink
+      variant={primary ? 'primary' : 'secondary'}
+      href={`/deliveries?endpoint_id=${id}&status=failed,dropped`}
+    >
+      Review {deliveries(counts.failed + counts.dropped)}
+    </ButtonLink>
+  );
+}
 
 export function WayBack({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { id, status, counts } = endpoint;
@@ -19,7 +39,15 @@ export function WayBack({ endpoint }: { endpoint: Endpoint }): ReactNode {
   // The guide stays once the probe has passed, since that is only its first step.
   const [wasBroken, setWasBroken] = useState(broken);
   if (broken && !wasBroken) setWasBroken(true);
-  if (!wasBroken) return null;
+  if (!wasBroken) {
+    return (
+      missed > 0 && (
+        <Callout title="Select what it missed" action={<Review endpoint={endpoint} />}>
+          {describeMissed(endpoint)}
+        </Callout>
+      )
+    );
+  }
 
   const left = [broken, counts.pending > 0, missed > 0];
   const current = left.indexOf(true);
@@ -63,21 +91,10 @@ export function WayBack({ endpoint }: { endpoint: Endpoint }): ReactNode {
           <Step
             state={stateOf(2)}
             title="Select what it missed"
-            action={
-              missed > 0 && (
-                <ButtonLink
-                  variant={current === 2 ? 'primary' : 'secondary'}
-                  href={`/deliveries?endpoint_id=${id}&status=failed,dropped`}
-                >
-                  Review {deliveries(missed)}
-                </ButtonLink>
-              )
-            }
+            action={missed > 0 && <Review endpoint={endpoint} primary={current === 2} />}
           >
             <p className="text-muted">
-              {missed > 0
-                ? `${formatCount(counts.failed)} failed and ${formatCount(counts.dropped)} dropped. A selection is a dry run: it sends nothing.`
-                : 'Nothing has failed or been dropped.'}
+              {missed > 0 ? describeMissed(endpoint) : 'Nothing has failed or been dropped.'}
             </p>
           </Step>
         </Steps>
