@@ -11,10 +11,10 @@ import { useBrush } from './use-brush';
 
 /** From the axis up, so that a few failures are easy to compare. */
 const COLOURS: [DeliveryStatus, string][] = [
-  ['failed', 'bg-danger-solid'],
-  ['dropped', 'bg-[oklch(from_var(--color-warn)_0.78_0.14_h)]'],
-  ['pending', 'bg-accent-solid/60'],
-  ['delivered', 'bg-line-strong'],
+  ['failed', 'bg-failed'],
+  ['dropped', 'bg-dropped'],
+  ['pending', 'bg-pending'],
+  ['delivered', 'bg-delivered'],
 ];
 
 interface Props {
@@ -53,7 +53,9 @@ export function Histogram({ data: { buckets, bucket_seconds }, filter, onChange 
       <div className="flex h-5 items-center justify-between gap-4 whitespace-nowrap">
         <span className={clsx('truncate max-sm:hidden', span && 'text-ink')}>
           {span ??
-            (peak > 0 && `Up to ${formatCount(peak)} in ${formatDuration(size)}. Drag to choose a window.`)}
+            (peak > 0
+              ? `Up to ${formatCount(peak)} in ${formatDuration(size)}. Drag to choose a window.`
+              : 'Nothing to chart.')}
         </span>
         <span className="flex gap-3 overflow-hidden">
           {states.map(([state, colour]) => (

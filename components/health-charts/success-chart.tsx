@@ -20,7 +20,11 @@ export function SuccessChart({ health: { steps, step_seconds, total } }: { healt
     <ChartCard
       title="Success rate"
       value={successRate(total)}
-      note={`${formatCount(total.failed)} of ${plural(attempts, 'attempt')} failed`}
+      note={
+        attempts === 0
+          ? 'Nothing was sent'
+          : `${formatCount(total.failed)} of ${plural(attempts, 'attempt')} failed`
+      }
     >
       <TimeChart
         label="The share of attempts that succeeded"
@@ -30,14 +34,14 @@ export function SuccessChart({ health: { steps, step_seconds, total } }: { healt
         empty={attempts === 0 && 'No attempts'}
         read={(step) => [
           { label: 'Success rate', value: successRate(step) },
-          { label: 'Succeeded', value: formatCount(step.succeeded), swatch: 'bg-line-strong' },
-          { label: 'Failed', value: formatCount(step.failed), swatch: 'bg-danger-solid' },
+          { label: 'Succeeded', value: formatCount(step.succeeded), swatch: 'bg-delivered' },
+          { label: 'Failed', value: formatCount(step.failed), swatch: 'bg-failed' },
         ]}
       >
         <StackedBars
           series={[
-            { className: 'fill-line-strong', values: shares('succeeded') },
-            { className: 'fill-danger-solid', values: shares('failed') },
+            { className: 'fill-delivered', values: shares('succeeded') },
+            { className: 'fill-failed', values: shares('failed') },
           ]}
         />
       </TimeChart>

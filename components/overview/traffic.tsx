@@ -12,16 +12,12 @@ import { Link } from '@/components/ui/link';
 import { Section } from '@/components/ui/page';
 import type { Overview } from '@/lib/contracts/overview';
 
-/** From the bottom of a bar up. Success is quiet, and the warning colour, made for text, is lightened. */
+/** From the bottom of a bar up. */
 const STATES = [
-  { status: 'delivered', fill: 'fill-line-strong', swatch: 'bg-line-strong' },
-  { status: 'pending', fill: 'fill-accent-solid/60', swatch: 'bg-accent-solid/60' },
-  { status: 'failed', fill: 'fill-danger-solid', swatch: 'bg-danger-solid' },
-  {
-    status: 'dropped',
-    fill: 'fill-[oklch(from_var(--color-warn)_0.78_0.14_h)]',
-    swatch: 'bg-[oklch(from_var(--color-warn)_0.78_0.14_h)]',
-  },
+  { status: 'delivered', fill: 'fill-delivered', swatch: 'bg-delivered' },
+  { status: 'pending', fill: 'fill-pending', swatch: 'bg-pending' },
+  { status: 'failed', fill: 'fill-failed', swatch: 'bg-failed' },
+  { status: 'dropped', fill: 'fill-dropped', swatch: 'bg-dropped' },
 ] as const;
 
 export function Traffic({ traffic: { steps, step_seconds } }: Pick<Overview, 'traffic'>): ReactNode {
@@ -73,7 +69,9 @@ export function Traffic({ traffic: { steps, step_seconds } }: Pick<Overview, 'tr
           </TimeChart>
         </div>
       </div>
-      <p className="text-xs text-muted">By time received (UTC) and state now.</p>
+      <p className="text-xs text-muted">
+        Each delivery counts in its present state, at the time it was received (UTC).
+      </p>
     </Section>
   );
 }
