@@ -39,7 +39,12 @@ function Message({ alert: { kind, title, text, path } }: { alert: Alert }): Reac
 }
 
 function SentTo({ alert: { deliveries } }: { alert: Alert }): ReactNode {
-  if (deliveries.length === 0) return <span className="text-muted">–</span>;
+  if (deliveries.length === 0)
+    return (
+      <span className="text-muted" title="No channel takes this kind, or each had been told of its cause">
+        Only listed here
+      </span>
+    );
   return deliveries.map(({ id, channel, status }) => (
     <Link key={id} href={`/deliveries/${id}`} className="relative flex h-6 items-center hover:underline">
       <StatusBadge status={status}>

@@ -26,6 +26,7 @@ function Standing({ channel }: { channel: AlertChannel }): ReactNode {
 const COLUMNS: Column<AlertChannel>[] = [
   {
     name: 'Name',
+    below: (channel) => <Standing channel={channel} />,
     wrap: true,
     cell: ({ id, name, url, format, consecutive_failures, last_error }) => (
       <>
@@ -47,7 +48,7 @@ const COLUMNS: Column<AlertChannel>[] = [
       kinds.length === CHOSEN_KINDS.length ? 'All' : `${kinds.length} of ${CHOSEN_KINDS.length}`,
   },
   { name: 'Tenants', from: 'md', width: 'w-40', cell: ({ tenants }) => tenants.join(', ') || 'All' },
-  { name: 'Status', width: 'w-26', cell: (channel) => <Standing channel={channel} /> },
+  { name: 'State', from: 'sm', width: 'w-26', cell: (channel) => <Standing channel={channel} /> },
   {
     name: 'Actions',
     header: <span className="sr-only">Actions</span>,

@@ -54,7 +54,7 @@ export function NewChannel(): ReactNode {
       >
         <div className="grid gap-4 sm:grid-cols-2">
           <Field name="name" label="Name">
-            <Input required maxLength={200} placeholder="On call" />
+            <Input required maxLength={200} placeholder="e.g. On call" />
           </Field>
           <Field name="tenants" label="Tenants" optional>
             <Input placeholder="All that you can see" />

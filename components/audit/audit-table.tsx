@@ -59,16 +59,17 @@ export function AuditTable({
         </span>
       ),
     },
-    { name: 'Who', width: 'w-48', from: 'md', cell: ({ actor }) => actor },
+    { name: 'Who', width: 'w-52', from: 'md', cell: ({ actor }) => actor },
     {
       name: 'Did what',
       wrap: true,
       cell: (entry) => <Deed entry={entry} onOpen={() => void setOpenSeq(entry.seq)} />,
     },
-    { name: 'To', width: 'w-44', from: 'xl', cell: (entry) => <AuditTarget entry={entry} /> },
+    { name: 'Target', width: 'w-44', from: 'xl', cell: (entry) => <AuditTarget entry={entry} /> },
     {
       name: 'Incident',
-      width: 'w-24',
+      width: 'w-28',
+      from: 'sm',
       cell: ({ incident }) =>
         incident ? <IncidentLink ticket={incident} /> : <span className="text-muted">–</span>,
     },

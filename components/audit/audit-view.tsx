@@ -36,7 +36,7 @@ export function AuditView(): ReactNode {
           <FilterBar state={state} others={['target']}>
             <TextFilter label="Who" value={filter.actor} onChange={(actor) => change({ actor })} />
             <TextFilter
-              label="Incident"
+              label="Incident ticket"
               value={filter.incident}
               onChange={(incident) => change({ incident })}
             />

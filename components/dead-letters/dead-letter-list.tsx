@@ -48,6 +48,7 @@ export function DeadLetterList(): ReactNode {
   const classes = [...new Set(letters.items?.map((letter) => letter.failure_class))].sort();
   const failure: Column<DeadLetter> = {
     name: 'Failure class',
+    below: ({ type, endpoint_name }) => `${type} to ${endpoint_name}`,
     cell: (letter) => (
       <RowButton onClick={() => void setLetterId(letter.id)}>{letter.failure_class}</RowButton>
     ),
@@ -83,7 +84,7 @@ export function DeadLetterList(): ReactNode {
         <FilterBar state={state} others={['endpoint_id']}>
           <ChoiceFilter
             label="Failure class"
-            all="Any class"
+            all="Any failure class"
             options={classes.map((value) => ({ value, label: value }))}
             value={failure_class?.join()}
             onChange={(value) => change({ failure_class: value?.split(',') })}

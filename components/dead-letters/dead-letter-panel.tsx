@@ -41,7 +41,7 @@ function Notes({ letter: { id, annotations } }: { letter: DeadLetter }): ReactNo
         </Field>
         <FormError />
         <GatedButton type="submit" permission="recovery.operate" busy={annotate.isPending}>
-          Add the note
+          Add note
         </GatedButton>
       </Form>
     </Section>

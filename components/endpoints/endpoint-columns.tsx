@@ -1,4 +1,4 @@
-import { formatCount } from '@/components/ui/format';
+import { dotted, formatCount } from '@/components/ui/format';
 import { type Column, RowLink } from '@/components/ui/table';
 import { Time } from '@/components/ui/time';
 import type { Endpoint } from '@/lib/contracts/endpoints';
@@ -7,19 +7,28 @@ import { EndpointBadge, HealthNote } from './endpoint-health';
 export const ENDPOINT_SUMMARY_COLUMNS: Column<Endpoint>[] = [
   {
     name: 'Name',
-    width: 'lg:w-1/5',
+    width: 'lg:w-[28%]',
     cell: ({ id, name, tenant }) => (
-      <>
-        <RowLink href={`/endpoints/${id}`}>{name}</RowLink>
-        {tenant !== 'default' && <span className="ml-2 text-muted">{tenant}</span>}
-      </>
+      <span className="flex gap-2">
+        <RowLink href={`/endpoints/${id}`} className="shrink-0 truncate">
+          {name}
+        </RowLink>
+        {tenant !== 'default' && <span className="truncate text-muted max-sm:hidden">{tenant}</span>}
+      </span>
     ),
+    below: ({ tenant, counts: { pending, failed, dropped } }) =>
+      dotted(
+        pending > 0 && `${formatCount(pending)} pending`,
+        failed + dropped > 0 && `${formatCount(failed + dropped)} missed`,
+        tenant !== 'default' && tenant,
+      ),
   },
-  { name: 'Health', width: 'w-28', cell: (endpoint) => <EndpointBadge endpoint={endpoint} /> },
-  { name: 'Detail', from: 'lg', cell: (endpoint) => <HealthNote endpoint={endpoint} /> },
+  { name: 'State', width: 'w-28', cell: (endpoint) => <EndpointBadge endpoint={endpoint} /> },
+  { name: 'Detail', from: 'lg', wrap: true, cell: (endpoint) => <HealthNote endpoint={endpoint} /> },
   {
     name: 'Pending',
-    width: 'w-20',
+    width: 'w-22',
+    from: 'sm',
     align: 'right',
     cell: ({ counts }) => (
       <span className={counts.pending ? undefined : 'text-muted'}>{formatCount(counts.pending)}</span>
@@ -27,7 +36,7 @@ export const ENDPOINT_SUMMARY_COLUMNS: Column<Endpoint>[] = [
   },
   {
     name: 'Missed',
-    width: 'w-20',
+    width: 'w-22',
     from: 'sm',
     align: 'right',
     cell: ({ counts: { failed, dropped } }) => (

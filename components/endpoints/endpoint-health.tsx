@@ -24,7 +24,8 @@ export function HealthNote({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { status, disabled_reason, disables_at, consecutive_failures, url } = endpoint;
   if (status === 'disabled') return disabled_reason;
   if (status === 'unverified') return 'Waiting for a probe to pass';
-  if (!isFailing(endpoint)) return <span className="font-mono text-xs text-muted">{url}</span>;
+  if (!isFailing(endpoint))
+    return <span className="line-clamp-1 font-mono text-xs break-all text-muted">{url}</span>;
   return (
     <>
       {plural(consecutive_failures, 'failure')} in a row

@@ -58,7 +58,7 @@ export function EndpointList(): ReactNode {
           </>
         }
       />
-      <div className="space-y-3">
+      <div className="space-y-4">
         <FilterBar state={state} others={['source_id']}>
           <TextFilter label="Name" value={filter.name} onChange={(name) => change({ name })} />
           <TextFilter
@@ -67,8 +67,8 @@ export function EndpointList(): ReactNode {
             onChange={(tenants) => change({ tenant: tenants?.split(/\s*,\s*/) })}
           />
           <ChoiceFilter
-            label="Status"
-            all="Any status"
+            label="State"
+            all="Any state"
             options={choices<string>(ENDPOINT_STATUSES)}
             value={filter.status?.join()}
             onChange={(chosen) =>

@@ -11,7 +11,7 @@ import { formatSchedule } from './endpoint-text';
 
 export function PacingFields({ endpoint }: { endpoint?: Endpoint }): ReactNode {
   return (
-    <Disclosure title="Retries and limits" summary="Ladder, timeout, concurrency, rate">
+    <Disclosure title="Retries and limits" summary="Schedule, timeout, rate">
       <Field
         name="retry_schedule"
         label="Waits between attempts"

@@ -18,6 +18,7 @@ import { NewErasure } from './new-erasure';
 
 const COLUMNS: Column<Erasure>[] = [
   { name: 'Reference', cell: ({ id, reference }) => <RowLink href={`/erasures/${id}`}>{reference}</RowLink> },
+  { name: 'State', width: 'w-30', cell: ({ status }) => <StatusBadge status={status} /> },
   { name: 'By', width: 'w-40', from: 'md', cell: describeSubject },
   {
     name: 'Tenant',
@@ -33,8 +34,13 @@ const COLUMNS: Column<Erasure>[] = [
     align: 'right',
     cell: ({ held }) => formatCount(held.reduce((sum, { events }) => sum + events, 0)),
   },
-  { name: 'Status', width: 'w-30', cell: ({ status }) => <StatusBadge status={status} /> },
-  { name: 'Requested', width: 'w-44', from: 'xl', cell: ({ requested_at }) => <Time value={requested_at} /> },
+  {
+    name: 'Requested',
+    width: 'w-44',
+    from: 'xl',
+    align: 'right',
+    cell: ({ requested_at }) => <Time value={requested_at} />,
+  },
 ];
 
 function Erasures(): ReactNode {

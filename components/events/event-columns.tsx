@@ -9,8 +9,9 @@ import { SignatureBadge } from './signature-badge';
 export const EVENT_COLUMNS: Column<Event>[] = [
   {
     name: 'Type',
+    below: ({ entity_key }) => entity_key,
     cell: ({ id, type, unrouted_reason, signature_result }) => (
-      <span className="flex items-center gap-x-2 gap-y-0.5 max-sm:flex-wrap max-sm:py-1">
+      <span className="flex items-center gap-x-2 gap-y-0.5 max-sm:flex-wrap">
         <RowLink href={`/events/${id}`} className="truncate">
           {type}
         </RowLink>

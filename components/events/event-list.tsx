@@ -39,7 +39,7 @@ export function EventList(): ReactNode {
   return (
     <Page>
       <PageHeader title="Events" description="Every webhook, exactly as it arrived." />
-      <div className="space-y-3">
+      <div className="space-y-4">
         <FilterBar state={state} others={['tenant', 'entity_key', 'provider_delivery_id']}>
           <TextFilter
             label="Type"

@@ -50,9 +50,9 @@ const toDelivery = (row: Delivery): ReactNode => (
 export const COLUMNS: { name: string; width?: string; shown?: string; cell: (row: Delivery) => ReactNode }[] =
   [
     {
-      name: 'Status',
-      width: 'w-26 @max-lg:w-10 @max-lg:indent-10 @max-lg:text-clip',
-      shown: '@max-lg:[&_.truncate]:sr-only',
+      name: 'State',
+      width: 'w-26 @max-lg:w-8 @max-lg:indent-10 @max-lg:text-clip',
+      shown: '@max-lg:px-1 @max-lg:[&_.truncate]:sr-only',
       cell: (row) => <StatusBadge status={row.status} />,
     },
     {
@@ -66,10 +66,10 @@ export const COLUMNS: { name: string; width?: string; shown?: string; cell: (row
       ),
     },
     { name: 'Type', cell: toDelivery },
-    { name: 'Endpoint', width: '@lg:w-[14%]', cell: (row) => row.endpoint_name },
+    { name: 'Endpoint', width: 'w-[21%] @lg:w-[14%]', cell: (row) => row.endpoint_name },
     {
       name: 'When',
-      width: 'w-22',
+      width: 'w-21',
       shown: 'text-right @lg:hidden',
       cell: (row) => (
         <span className="text-xs text-muted">
@@ -83,10 +83,10 @@ export const COLUMNS: { name: string; width?: string; shown?: string; cell: (row
       shown: '@max-5xl:hidden',
       cell: (row) => <span className="font-mono text-xs text-muted">{row.entity_key}</span>,
     },
-    { name: 'Result', width: 'w-[30%]', shown: '@max-2xl:hidden', cell: Result },
+    { name: 'Result', width: 'w-[29%]', shown: '@max-2xl:hidden', cell: Result },
     {
-      name: 'Tries',
-      width: 'w-14 text-right',
+      name: 'Attempts',
+      width: 'w-20 text-right',
       shown: '@max-3xl:hidden',
       cell: (row) => (
         <span className="block text-right text-muted">

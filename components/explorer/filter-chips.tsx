@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
-import { type ChangeFilter, fieldLabel, type Names, valueLabel } from './field-words';
+import { type ChangeFilter, fieldLabel, type Names, valuesLabel } from './field-words';
 
 /** These have controls of their own, or share a chip. */
 const SHOWN_ELSEWHERE = ['status', 'from', 'to', 'time_field', 'field'];
@@ -18,10 +18,7 @@ export function FilterChips({ filter, names, onChange }: Props): ReactNode {
     .filter(([field]) => !SHOWN_ELSEWHERE.includes(field))
     .map(([field, values]) => {
       const label = fieldLabel(field === 'value' ? (filter.field ?? field) : field);
-      const text = [values]
-        .flat()
-        .map((value) => valueLabel(field, String(value), names))
-        .join(', ');
+      const text = valuesLabel(field, values, names);
       const without = { [field]: undefined, ...(field === 'value' && { field: undefined }) };
       return (
         <span

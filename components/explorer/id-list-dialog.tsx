@@ -11,6 +11,7 @@ import { GatedButton } from '@/components/ui/gated-button';
 import { Textarea } from '@/components/ui/input';
 import { type IdList, readIdList } from '@/lib/domain/id-list';
 import { MAX_SELECTION_COUNT } from '@/lib/domain/recovery';
+import { selectLabel } from './select-label';
 
 const MAX_FILE_BYTES = 64 * 2 ** 20;
 const PROBLEMS_SHOWN = 200;
@@ -116,7 +117,7 @@ export function IdListDialog({ pasted, onClose }: { pasted: string; onClose: () 
               variant="primary"
               blocked={tooMany || (ids.length === 0 && 'Give at least one id')}
             >
-              Select {ids.length === 1 ? 'this' : 'these'} {formatCount(ids.length)}
+              {selectLabel(ids.length)}
             </GatedButton>
           }
         />

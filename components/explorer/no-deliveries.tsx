@@ -11,7 +11,7 @@ export function NoDeliveries({ filter }: { filter: DeliveryFilter }): ReactNode 
       <EmptyState
         icon={<Inbox />}
         title="No deliveries yet"
-        action={<ButtonLink href="/start">Send a first event</ButtonLink>}
+        action={<ButtonLink href="/start">Follow the guide</ButtonLink>}
       >
         Each event that reaches an endpoint is listed here, with every attempt.
       </EmptyState>

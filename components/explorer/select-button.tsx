@@ -3,12 +3,12 @@
 import type { ReactNode } from 'react';
 import { DryRunDialog } from '@/components/selections/dry-run-dialog';
 import { KIND_TEXT } from '@/components/selections/recovery-words';
-import { formatCount } from '@/components/ui/format';
 import { GatedButton } from '@/components/ui/gated-button';
 import { type ReadOptions, useApi } from '@/lib/client/hooks';
 import type { Delivery } from '@/lib/contracts/deliveries';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
 import type { RecoveryKind } from '@/lib/domain/recovery';
+import { selectLabel } from './select-label';
 
 const NOTHING_TO: Record<RecoveryKind, string> = {
   recover: 'A recovery takes failed and dropped deliveries that can still be sent, and there are none here.',
@@ -62,9 +62,7 @@ export function SelectButton({ filter, ticked, reading }: Props): ReactNode {
             count === 0 ? NOTHING_TO[kind] : count === undefined && !selectable.error && 'Still counting'
           }
         >
-          {count === 1
-            ? 'Select this 1'
-            : `Select these${count === undefined ? '…' : ` ${formatCount(count)}`}`}
+          {selectLabel(count)}
         </GatedButton>
       }
     />

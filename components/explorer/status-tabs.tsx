@@ -32,6 +32,7 @@ export function StatusTabs({ status, histogram, onChange, children }: Props): Re
   });
   return (
     <Tabs
+      stacked
       label="State"
       tabs={tabs}
       value={chosen}

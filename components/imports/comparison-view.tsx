@@ -40,7 +40,7 @@ function Facts({ comparison }: { comparison: Comparison }): ReactNode {
             </Link>
           )}
         </Definition>
-        <Definition term="Asked by">{scheduled ? 'The schedule' : requested_by}</Definition>
+        <Definition term="Requested by">{scheduled ? 'The schedule' : requested_by}</Definition>
         <Definition term="Imported by">{imported_by}</Definition>
       </Definitions>
     </Card>

@@ -13,6 +13,7 @@ import { FindingBadge } from './comparison-badge';
 const COLUMNS: Column<Finding>[] = [
   {
     name: 'Type',
+    below: ({ sent_at }) => <Time value={sent_at} />,
     cell: ({ type, event_id }) => (event_id ? <RowLink href={`/events/${event_id}`}>{type}</RowLink> : type),
   },
   {

@@ -29,7 +29,7 @@ const COLUMNS: Column<Comparison>[] = [
     ),
   },
   {
-    name: 'Asked by',
+    name: 'Requested by',
     from: 'xl',
     width: 'w-56',
     cell: ({ scheduled, requested_by }) => (
@@ -37,8 +37,14 @@ const COLUMNS: Column<Comparison>[] = [
     ),
   },
   { name: 'Incident', from: 'lg', width: 'w-32', cell: ({ incident }) => incident ?? '–' },
-  { name: 'Listed', from: 'md', width: 'w-24', align: 'right', cell: ({ listed }) => formatCount(listed) },
   { name: 'Result', width: 'w-38', cell: (comparison) => <ComparisonBadge comparison={comparison} /> },
+  {
+    name: 'In the history',
+    from: 'md',
+    width: 'w-28',
+    align: 'right',
+    cell: ({ listed }) => formatCount(listed),
+  },
 ];
 
 function describeAccess(label: string, access: HistoryAccess): string {

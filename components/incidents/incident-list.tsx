@@ -22,9 +22,15 @@ const COLUMNS: Column<Incident>[] = [
   {
     name: 'Incident',
     width: 'sm:w-36',
+    below: ({ reason }) => reason,
     cell: ({ ticket }) => <RowLink href={`/incidents/${encodeURIComponent(ticket)}`}>{ticket}</RowLink>,
   },
-  { name: 'Status', width: 'w-48', cell: (incident) => <IncidentBadges incident={incident} /> },
+  {
+    name: 'State',
+    width: 'w-28 sm:w-48',
+    wrap: true,
+    cell: (incident) => <IncidentBadges incident={incident} />,
+  },
   { name: 'Reason', from: 'sm', cell: ({ reason }) => <span className="text-muted">{reason ?? '–'}</span> },
   { name: 'Selected', ...FIGURE, from: 'lg', cell: ({ counts }) => formatCount(counts.selected) },
   { name: 'Applied', ...FIGURE, from: 'lg', cell: ({ counts }) => formatCount(counts.applied) },
@@ -49,10 +55,10 @@ export function IncidentList(): ReactNode {
         description="Every recovery belongs to one. Each has a timeline and signed evidence."
         actions={<ExportPeriod />}
       />
-      <div className="space-y-3">
+      <div className="space-y-4">
         <FilterBar state={state}>
           <ChoiceFilter
-            label="Status"
+            label="State"
             all="Open or closed"
             options={choices(['open', 'closed'] as const)}
             value={filter.status}
@@ -60,10 +66,10 @@ export function IncidentList(): ReactNode {
           />
           <ChoiceFilter
             label="Legal hold"
-            all="Held or not"
+            all="Legal hold or not"
             options={[
               { value: 'true', label: 'Under legal hold' },
-              { value: 'false', label: 'Not held' },
+              { value: 'false', label: 'No legal hold' },
             ]}
             value={filter.legal_hold?.toString()}
             onChange={(chosen) => change({ legal_hold: chosen ? chosen === 'true' : undefined })}

@@ -29,7 +29,7 @@ const RUN_COLUMNS: Column<Run>[] = [
       </>
     ),
   },
-  { name: 'Status', width: 'w-32', cell: ({ status }) => <StatusBadge status={status} /> },
+  { name: 'State', width: 'w-32', cell: ({ status }) => <StatusBadge status={status} /> },
 ];
 
 const SELECTION_COLUMNS: Column<Selection>[] = [
@@ -38,7 +38,7 @@ const SELECTION_COLUMNS: Column<Selection>[] = [
     wrap: true,
     cell: ({ id, kind, count }) => <RowLink href={`/selections/${id}`}>{what(kind, count)}</RowLink>,
   },
-  { name: 'Status', width: 'w-40', cell: ({ status }) => <StatusBadge status={status} /> },
+  { name: 'State', width: 'w-40', cell: ({ status }) => <StatusBadge status={status} /> },
 ];
 
 export function IncidentRecoveries({ ticket }: { ticket: string }): ReactNode {

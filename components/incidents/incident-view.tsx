@@ -32,13 +32,13 @@ function Opening({ incident: { created_at, opened_by, closed_at } }: { incident:
 function Counts({ counts }: Pick<Incident, 'counts'>): ReactNode {
   return (
     <Stats>
-      <Stat label="Selected" value={counts.selected} note="chosen for a run" />
-      <Stat label="Enqueued" value={counts.enqueued} note="put up for sending" />
-      <Stat label="Applied" value={counts.applied} note="confirmed by the consumer" />
+      <Stat label="Selected" value={counts.selected} note="Chosen for a run" />
+      <Stat label="Enqueued" value={counts.enqueued} note="Queued to be sent" />
+      <Stat label="Applied" value={counts.applied} note="The consumer’s word" />
       <Stat
         label="Quarantined"
         value={counts.quarantined}
-        note="held back, with an owner"
+        note="Held back, with an owner"
         tone={counts.quarantined > 0 && 'warn'}
       />
     </Stats>

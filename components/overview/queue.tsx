@@ -9,7 +9,7 @@ import type { Overview } from '@/lib/contracts/overview';
 
 /** A busy queue always has something due, and the page asks only every few seconds. */
 const KEEPING_UP_MS = 5000;
-const ROW = 'flex items-center justify-between gap-4 px-3 py-2.5';
+const ROW = 'flex items-baseline justify-between gap-4 px-3 py-2.5';
 
 export function Queue({ queue: { pending, oldest } }: Pick<Overview, 'queue'>): ReactNode {
   const now = useNow();
@@ -23,11 +23,15 @@ export function Queue({ queue: { pending, oldest } }: Pick<Overview, 'queue'>): 
         </div>
         <div className={ROW}>
           <dt>Longest wait</dt>
-          <dd className="truncate">
+          <dd className="min-w-0 text-right">
             {oldest && waited > KEEPING_UP_MS ? (
               <>
-                {formatDuration(waited)} at{' '}
-                <Link className="link" href={`/endpoints/${oldest.id}`}>
+                {formatDuration(waited)}
+                <Link
+                  className="block truncate text-xs leading-6 font-normal link"
+                  title={oldest.name}
+                  href={`/endpoints/${oldest.id}`}
+                >
                   {oldest.name}
                 </Link>
               </>

@@ -20,13 +20,14 @@ export function Due({ at }: { at: string }): ReactNode {
   );
 }
 
-const TYPE: Column<QuarantineEntry> = { name: 'Type', width: 'w-40', from: 'sm', cell: ({ type }) => type };
+const TYPE: Column<QuarantineEntry> = { name: 'Type', width: 'w-44', from: 'sm', cell: ({ type }) => type };
 
 export const OPEN_COLUMNS: Column<QuarantineEntry>[] = [
   TYPE,
   {
     name: 'Next decision',
-    width: 'w-[34%]',
+    width: 'w-[40%]',
+    wrap: true,
     from: 'xl',
     cell: ({ next_decision }) => <span className="text-muted">{next_decision}</span>,
   },

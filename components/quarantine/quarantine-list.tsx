@@ -38,6 +38,7 @@ export function QuarantineList(): ReactNode {
   const owners = [...new Set([email, ...open.map(({ owner }) => owner)])];
   const reason: Column<QuarantineEntry> = {
     name: 'Held for',
+    below: ({ type }) => type,
     cell: (entry) => (
       <RowButton onClick={() => void setEntryId(entry.id)}>{humanize(entry.reason)}</RowButton>
     ),

@@ -57,7 +57,7 @@ export function DiskUse({ capacity }: { capacity: Capacity }): ReactNode {
         <Stat
           label="Events a day"
           value={Math.round(capacity.events_per_day)}
-          note={`${capacity.estimated ? 'About ' : ''}${formatCount(events)} stored`}
+          note={`${capacity.estimated ? `About ${formatCount(Number(events.toPrecision(2)))}` : formatCount(events)} stored`}
         />
         <Stat
           label="Each event"
@@ -71,7 +71,7 @@ export function DiskUse({ capacity }: { capacity: Capacity }): ReactNode {
           note={level && `In ${plural(level.days, 'day')}`}
         />
       </Stats>
-      <div className="grid gap-6 lg:grid-cols-2">
+      <div className="grid gap-6 *:grid *:grid-cols-1 *:grid-rows-[auto_1fr] lg:grid-cols-2">
         <Section title="On disk now" description="Indexes included. Purged room is used again.">
           <SizeBars sizes={capacity.parts.map(({ name, bytes }) => ({ label: PART_NAMES[name], bytes }))} />
         </Section>

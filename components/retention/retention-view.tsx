@@ -36,7 +36,7 @@ export function RetentionView(): ReactNode {
         actions={
           <>
             <ButtonLink href="/erasures">Erasures</ButtonLink>
-            <ButtonLink href="/settings?tab=policy">Change the times</ButtonLink>
+            <ButtonLink href="/settings?tab=policy">Change retention</ButtonLink>
           </>
         }
       />

@@ -32,7 +32,7 @@ function Gauge({
       note={
         <>
           <Meter value={worst} of={limit} tone={tone || 'neutral'} />
-          The breaker holds above {format(limit)}
+          The breaker holds above <span className="whitespace-nowrap">{format(limit)}</span>
         </>
       }
     />

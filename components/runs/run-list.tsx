@@ -8,7 +8,7 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ChoiceFilter, FilterBar, NoMatch, TextFilter } from '@/components/ui/filter-bar';
-import { formatCount, humanize } from '@/components/ui/format';
+import { dotted, formatCount, humanize } from '@/components/ui/format';
 import { LiveMark } from '@/components/ui/live-mark';
 import { Page, PageHeader } from '@/components/ui/page';
 import { PagedTable } from '@/components/ui/paged-table';
@@ -18,9 +18,13 @@ import { Time } from '@/components/ui/time';
 import { useApiPages } from '@/lib/client/hooks';
 import type { Run } from '@/lib/contracts/runs';
 
+const accepted = ({ counts }: Run): string =>
+  `${formatCount(counts.accepted)} of ${formatCount(counts.selected)}`;
+
 const COLUMNS: Column<Run>[] = [
   {
     name: 'Incident and reason',
+    below: (run) => dotted(`${accepted(run)} accepted`, run.reason),
     cell: ({ id, incident, reason, authorization, review }) => (
       <>
         <RowLink href={`/runs/${id}`} className="mr-1">
@@ -31,7 +35,7 @@ const COLUMNS: Column<Run>[] = [
             Break-glass
           </Badge>
         )}{' '}
-        <span className="text-muted">{reason}</span>
+        <span className="text-muted max-sm:hidden">{reason}</span>
       </>
     ),
   },
@@ -40,10 +44,10 @@ const COLUMNS: Column<Run>[] = [
   { name: 'To', width: 'w-36', from: 'md', cell: ({ endpoints }) => destination(endpoints) },
   {
     name: 'Accepted',
-    width: 'w-40',
+    width: 'w-44',
     from: 'sm',
     align: 'right',
-    cell: ({ counts }) => `${formatCount(counts.accepted)} of ${formatCount(counts.selected)}`,
+    cell: accepted,
   },
   {
     name: 'Started',
@@ -54,7 +58,7 @@ const COLUMNS: Column<Run>[] = [
   },
 ];
 
-const STAGES = [
+const PROGRESS = [
   { value: 'false', label: 'Under way' },
   { value: 'true', label: 'Finished' },
 ];
@@ -70,19 +74,23 @@ export function RunList(): ReactNode {
         badge={<LiveMark />}
         description="Each sends exactly one selection: paced, watched and on the record."
       />
-      <div className="space-y-3">
+      <div className="space-y-4">
         <FilterBar state={state}>
-          <TextFilter label="Ticket" value={filter.incident} onChange={(incident) => change({ incident })} />
+          <TextFilter
+            label="Incident ticket"
+            value={filter.incident}
+            onChange={(incident) => change({ incident })}
+          />
           <ChoiceFilter
-            label="Stage"
-            all="Any stage"
-            options={STAGES}
+            label="State"
+            all="Any state"
+            options={PROGRESS}
             value={filter.finished?.toString()}
-            onChange={(stage) => change({ finished: stage ? stage === 'true' : undefined })}
+            onChange={(chosen) => change({ finished: chosen ? chosen === 'true' : undefined })}
           />
           <ChoiceFilter
             label="Review"
-            all="Any approval"
+            all="Reviewed or not"
             options={[{ value: 'true', label: 'Awaiting review' }]}
             value={filter.awaiting_review}
             onChange={(awaiting_review) => change({ awaiting_review })}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeFilter, failureLabel } from '@/components/explorer/field-words';
 import { Definition, Definitions } from '@/components/ui/definitions';
 import { formatCount, formatDuration, humanize } from '@/components/ui/format';
 import { Link } from '@/components/ui/link';
@@ -11,9 +12,10 @@ import { describeTransform } from './recovery-words';
 const ENDPOINT_COLUMNS: Column<Selection['endpoints'][number]>[] = [
   {
     name: 'Endpoint',
+    below: ({ url }) => url,
     cell: ({ endpoint_id, name }) => <RowLink href={`/endpoints/${endpoint_id}`}>{name}</RowLink>,
   },
-  { name: 'URL', wrap: true, cell: ({ url }) => <span className="text-muted">{url}</span> },
+  { name: 'URL', from: 'sm', wrap: true, cell: ({ url }) => <span className="text-muted">{url}</span> },
   {
     name: 'Transform',
     width: 'w-32',
@@ -27,10 +29,12 @@ function Tally({
   title,
   rows,
   total,
+  label = String,
 }: {
   title: string;
   rows: { value: string; count: number }[];
   total: number;
+  label?: (value: string) => string;
 }): ReactNode {
   if (rows.length === 0) return null;
   return (
@@ -43,7 +47,7 @@ function Tally({
               className="absolute inset-y-0 left-0 min-w-1 rounded bg-hover"
               style={{ width: `${(count / total) * 100}%` }}
             />
-            <span className="relative truncate">{value}</span>
+            <span className="relative truncate">{label(value)}</span>
             <span className="relative">{formatCount(count)}</span>
           </li>
         ))}
@@ -54,23 +58,29 @@ function Tally({
 
 export function SelectionBreakdown({ selection }: { selection: Selection }): ReactNode {
   const { breakdown, count, filter, unknown_ids } = selection;
-  const query = filter && toQuery(filter);
+  const names = new Map(selection.endpoints.map(({ endpoint_id, name }) => [endpoint_id, name]));
   return (
     <>
       {count > 0 && (
         <Card className="flex flex-wrap gap-x-6 gap-y-4">
-          <Tally title="By state" rows={breakdown.status} total={count} />
+          <Tally title="By state" rows={breakdown.status} total={count} label={humanize} />
           <Tally title="By type" rows={breakdown.type} total={count} />
-          <Tally title="By failure" rows={breakdown.failure_class} total={count} />
+          {breakdown.failure_class.some(({ value }) => value !== 'none') && (
+            <Tally
+              title="By failure"
+              rows={breakdown.failure_class}
+              total={count}
+              label={selection.kind === 'redrive' ? String : failureLabel}
+            />
+          )}
         </Card>
       )}
       <Card>
         <Definitions>
           <Definition term="Chosen by">
-            {query ? (
-              <Link className="link" href={`/deliveries?${query.toString()}`}>
-                {[...query].map(([field, value]) => `${field}: ${value}`).join('; ') ||
-                  'No filter: everything of this kind'}
+            {filter ? (
+              <Link className="link" href={`/deliveries?${toQuery(filter).toString()}`}>
+                {describeFilter(filter, names) || 'No filter: everything of this kind'}
               </Link>
             ) : (
               'A list of ids'

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ChoiceFilter, choices } from '@/components/ui/filter-bar';
-import { shortId } from '@/components/ui/format';
+import { dotted, shortId } from '@/components/ui/format';
 import { Section } from '@/components/ui/page';
 import { PagedTable } from '@/components/ui/paged-table';
 import { StatusBadge } from '@/components/ui/status-badge';
@@ -14,9 +14,13 @@ import { useApiPages } from '@/lib/client/hooks';
 import type { SelectionItem } from '@/lib/contracts/selections';
 import { ITEM_STATES } from '@/lib/domain/recovery';
 
+const placeOf = ({ entity_key, sequence }: SelectionItem): string =>
+  dotted(entity_key, sequence !== null && `sequence ${sequence}`);
+
 const COLUMNS: Column<SelectionItem>[] = [
   {
     name: 'Type',
+    below: (item) => dotted(placeOf(item), item.outcome),
     cell: ({ delivery_id, sent_delivery_id, type, canary }) => (
       <>
         <RowLink href={`/deliveries/${sent_delivery_id ?? delivery_id}`}>{type ?? 'Purged'}</RowLink>{' '}
@@ -27,9 +31,7 @@ const COLUMNS: Column<SelectionItem>[] = [
   {
     name: 'Entity',
     from: 'md',
-    cell: ({ entity_key, sequence }) => (
-      <span className="text-muted">{[entity_key ?? '–', sequence].filter(Boolean).join(' at ')}</span>
-    ),
+    cell: (item) => <span className="text-muted">{placeOf(item) || '–'}</span>,
   },
   {
     name: 'Delivery',

@@ -6,7 +6,7 @@ import { useCan, useMe } from '@/components/data/member';
 import { useListFilter } from '@/components/data/use-list-filter';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ChoiceFilter, choices, FilterBar, NoMatch, TextFilter } from '@/components/ui/filter-bar';
-import { formatCount, humanize } from '@/components/ui/format';
+import { dotted, formatCount, humanize } from '@/components/ui/format';
 import { Page, PageHeader, Section } from '@/components/ui/page';
 import { PagedTable } from '@/components/ui/paged-table';
 import { StatusBadge } from '@/components/ui/status-badge';
@@ -16,22 +16,22 @@ import { useApi, useApiPages } from '@/lib/client/hooks';
 import type { Selection } from '@/lib/contracts/selections';
 import { SELECTION_STATUSES } from '@/lib/domain/recovery';
 import { NewDryRun } from './new-dry-run';
-import { destination } from './recovery-words';
+import { deliveries, destination } from './recovery-words';
 import { AWAITING_APPROVAL } from './selection-queries';
 
 const COLUMNS: Column<Selection>[] = [
   {
     name: 'Incident and reason',
+    below: ({ count, reason }) => dotted(deliveries(count), reason),
     cell: ({ id, incident, reason }) => (
       <>
         <RowLink href={`/selections/${id}`}>{incident}</RowLink>{' '}
-        <span className="ml-1 text-muted">{reason}</span>
+        <span className="ml-1 text-muted max-sm:hidden">{reason}</span>
       </>
     ),
   },
-  { name: 'State', width: 'w-40', cell: ({ status }) => <StatusBadge status={status} /> },
+  { name: 'State', width: 'w-38 sm:w-40', cell: ({ status }) => <StatusBadge status={status} /> },
   { name: 'Kind', width: 'w-20', from: 'md', cell: ({ kind }) => humanize(kind) },
-  { name: 'Count', width: 'w-20', align: 'right', cell: ({ count }) => formatCount(count) },
   { name: 'To', width: 'w-32', from: 'md', cell: ({ endpoints }) => destination(endpoints) },
   {
     name: 'Requested by',
@@ -39,6 +39,7 @@ const COLUMNS: Column<Selection>[] = [
     from: 'xl',
     cell: ({ requested_by }) => <span className="text-muted">{requested_by}</span>,
   },
+  { name: 'Count', width: 'w-20', from: 'sm', align: 'right', cell: ({ count }) => formatCount(count) },
   {
     name: 'Made',
     width: 'w-24',
@@ -74,9 +75,13 @@ export function SelectionList(): ReactNode {
         actions={<NewDryRun />}
       />
       {useCan('recovery.approve') && <AwaitingMe />}
-      <div className="space-y-3">
+      <div className="space-y-4">
         <FilterBar state={state}>
-          <TextFilter label="Ticket" value={filter.incident} onChange={(incident) => change({ incident })} />
+          <TextFilter
+            label="Incident ticket"
+            value={filter.incident}
+            onChange={(incident) => change({ incident })}
+          />
           <ChoiceFilter
             label="State"
             all="Any state"

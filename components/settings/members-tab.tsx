@@ -12,7 +12,11 @@ import { InviteMember } from './invite-member';
 import { MemberMenu } from './member-menu';
 
 const COLUMNS: Column<Member>[] = [
-  { name: 'Email', cell: ({ email }) => <span className="font-medium">{email}</span> },
+  {
+    name: 'Email',
+    below: ({ roles }) => describeRoles(roles),
+    cell: ({ email }) => <span className="font-medium">{email}</span>,
+  },
   { name: 'Roles', from: 'sm', wrap: true, cell: ({ roles }) => describeRoles(roles) || 'None' },
   {
     name: 'Signs in with',
@@ -28,7 +32,7 @@ const COLUMNS: Column<Member>[] = [
     from: 'md',
     cell: ({ tenants }) => <span className="text-muted">{tenants?.join(', ') ?? 'All'}</span>,
   },
-  { name: 'Status', width: 'w-24', cell: ({ status }) => <StatusBadge status={status} /> },
+  { name: 'State', width: 'w-24', cell: ({ status }) => <StatusBadge status={status} /> },
   {
     name: 'Manage',
     header: <span className="sr-only">Manage</span>,

@@ -6,7 +6,7 @@ import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Id } from '@/components/ui/copy';
 import { EmptyState } from '@/components/ui/empty-state';
-import { formatCount } from '@/components/ui/format';
+import { dotted, formatCount } from '@/components/ui/format';
 import { Page, PageHeader } from '@/components/ui/page';
 import { PagedTable } from '@/components/ui/paged-table';
 import { type Column, RowLink } from '@/components/ui/table';
@@ -26,7 +26,11 @@ function Quarantined({ source }: { source: Source }): ReactNode {
 }
 
 const COLUMNS: Column<Source>[] = [
-  { name: 'Name', cell: ({ id, name }) => <RowLink href={`/sources/${id}`}>{name}</RowLink> },
+  {
+    name: 'Name',
+    below: ({ scheme, tenant }) => dotted(SCHEME_GUIDES[scheme].label, tenant !== 'default' && tenant),
+    cell: ({ id, name }) => <RowLink href={`/sources/${id}`}>{name}</RowLink>,
+  },
   { name: 'Provider', width: 'w-40', from: 'sm', cell: ({ scheme }) => SCHEME_GUIDES[scheme].label },
   {
     name: 'Tenant',

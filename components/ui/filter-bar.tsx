@@ -88,7 +88,7 @@ export function ChoiceFilter<Value extends string>({
   return (
     <Select
       aria-label={label}
-      className="sm:w-36"
+      className="sm:w-40"
       value={value ?? ''}
       onChange={(event) => onChange((event.target.value || undefined) as Value | undefined)}
     >

@@ -61,6 +61,11 @@ export function humanize(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** "billing · 3 pending", without the parts that are missing. */
+export function dotted(...parts: (string | false | null)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
 /** An id starts with its time, and an event's ends in zeros: neither tells it from its neighbours. */
 export function shortId(id: string): string {
   if (!/^[a-z]+_[0-9a-f]{32}$/.test(id)) return id;

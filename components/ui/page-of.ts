@@ -5,6 +5,7 @@ const PAGES = new Map([
   ['dlv', 'deliveries'],
   ['sel', 'selections'],
   ['run', 'runs'],
+  ['era', 'erasures'],
 ]);
 
 /** The address of the page that shows what an id names, for the kinds that have one. */

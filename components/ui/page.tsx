@@ -37,7 +37,7 @@ export function PageHeader({ title, badge, description, back, actions }: HeaderP
       )}
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
         <div className="min-w-0 flex-[1_1_18rem]">
-          <div className="flex min-h-8 flex-wrap items-center gap-x-2.5">
+          <div className="flex min-h-8 flex-wrap items-center gap-x-2.5 gap-y-1 max-sm:pb-0.5">
             <h1 className="line-clamp-3 text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
             {badge}
           </div>

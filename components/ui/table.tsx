@@ -11,6 +11,8 @@ export interface Column<Row> {
   /** Shown in place of the name. */
   header?: ReactNode;
   cell: (row: Row) => ReactNode;
+  /** A second line on a phone, for what the columns left out would say. */
+  below?: (row: Row) => ReactNode;
   /** A width such as `w-32`. Columns without one share what is left. */
   width?: string;
   /** Narrower screens leave the column out. */
@@ -33,9 +35,22 @@ export interface TableProps<Row> {
 
 function cellClass({ from, align }: Pick<Column<never>, 'from' | 'align'>): string {
   return clsx(
-    'px-2 first:pl-3 last:pr-3',
+    'px-2 sm:first:pl-3 sm:last:pr-3',
     from && SHOWN_FROM[from],
     align === 'right' ? 'text-right' : 'text-left',
+  );
+}
+
+function Cell<Row>({ column, row }: { column: Column<Row>; row: Row }): ReactNode {
+  return (
+    <>
+      {column.cell(row)}
+      {column.below && (
+        <div className="line-clamp-2 text-xs wrap-anywhere whitespace-normal text-muted sm:hidden">
+          {column.below(row)}
+        </div>
+      )}
+    </>
   );
 }
 
@@ -46,7 +61,11 @@ export function Table<Row>({ label, columns, rows, rowKey, empty, footer }: Tabl
       {columns.map((column) => (
         <td
           key={column.name}
-          className={clsx(cellClass(column), column.wrap ? 'py-1.5 wrap-anywhere' : 'truncate')}
+          className={clsx(
+            cellClass(column),
+            column.wrap ? 'py-1.5 wrap-anywhere' : 'truncate',
+            column.below && 'max-sm:py-1.5',
+          )}
         >
           {content(column)}
         </td>
@@ -71,7 +90,7 @@ export function Table<Row>({ label, columns, rows, rowKey, empty, footer }: Tabl
         </thead>
         <tbody>
           {rows
-            ? rows.map((row) => line(rowKey(row), (column) => column.cell(row)))
+            ? rows.map((row) => line(rowKey(row), (column) => <Cell column={column} row={row} />))
             : Array.from({ length: 6 }, (_, index) => line(index, () => <Skeleton />))}
         </tbody>
       </table>
