@@ -88,8 +88,9 @@ test('a bundle says who asked, which delivery was chosen, what bytes were sent a
 
 test('it holds no payload, response, entity key, secret, token or URL path', async () => {
   const details = (n: number) => ({ payload: `{"card":"PRIVATE-${n}"}`, entity_key: 'PRIVATE-entity' });
+  // One item: with more, the canary's first failure may hold the run before the others are sent.
   const { reprise, api, consumer, endpoint } = await afterOutage(
-    3,
+    1,
     { headers: { 'x-key': 'PRIVATE-header' } },
     details,
   );

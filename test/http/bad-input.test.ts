@@ -138,10 +138,11 @@ test('when ordinary uploads fill intake, it answers 503 with Retry-After, and th
 test('a sender that trickles its headers or its body gets a 408, and nothing is stored', async () => {
   const usual = { ...LIMITS };
   onTestFinished(() => void Object.assign(LIMITS, usual));
-  const { owner, env, db, restart } = await startTestReprise();
+  const reprise = await startTestReprise();
+  const { owner, env } = reprise;
   const { id } = await owner.createSource({ name: 'a', scheme: 'github', secret: 's' });
   Object.assign(LIMITS, { headersTimeout: 300, requestTimeout: 600, connectionsCheckingInterval: 50 });
-  await restart();
+  await reprise.restart();
   const answers = ['X-Slow: ', 'Content-Length: 100000\r\n\r\n'].map(async (head) => {
     const socket = connect(Number(env.PORT), '127.0.0.1').on('error', () => undefined);
     socket.write(`POST /in/${id} HTTP/1.1\r\nHost: reprise\r\n${head}`);
@@ -149,5 +150,5 @@ test('a sender that trickles its headers or its body gets a 408, and nothing is 
     return String(await once(socket, 'data').finally(() => clearInterval(trickle)));
   });
   for (const answer of await Promise.all(answers)) expect(answer).toMatch(/^HTTP\/1.1 408/);
-  expect(await db.event.count()).toBe(0);
+  expect(await reprise.db.event.count()).toBe(0);
 });

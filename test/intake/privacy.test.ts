@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { FILES } from '@/lib/domain/evidence/layout';
+import { bytesOf, textOf, unzip } from '@/test/evidence/support';
 import { startTestReprise } from '@/test/support/reprise';
 import {
   addEndpoint,
@@ -47,11 +49,14 @@ test('a redacted path is delivered, but masked in every view and never indexed',
 
   const unredacted = { action: ['payload.downloaded_unredacted'], payload_access: true };
   expect((await api.listAudit(unredacted)).items).toEqual([]);
-  const exact = await api.getEventPayload({ id: event_id, reason: 'A dispute' });
+  await api.createSelection({ ...WHY, delivery_ids: [id] });
+  const exact = await api.getEventPayload({ id: event_id, reason: 'A dispute', incident: WHY.incident });
   expect(await exact.text()).toContain('pat@example.com');
   expect((await api.listAudit(unredacted)).items).toMatchObject([
     { actor: api.email, target: event_id, reason: 'A dispute' },
   ]);
+  const evidence = await unzip(await bytesOf(api.exportIncidentEvidence({ ticket: WHY.incident })));
+  expect(textOf(evidence, FILES.report)).toContain('>downloaded unredacted<');
 });
 
 test('a viewer finds events by a declared field, also those from before it was declared, and the value is stored nowhere', async () => {
