@@ -50,7 +50,7 @@ function RunPage({ run }: { run: Run }): ReactNode {
         }
       />
       {(!over || isDraining(run)) && (
-        <div className="sticky top-0 z-10 flex flex-wrap items-center justify-end gap-2 border-y bg-surface py-2.5">
+        <div className="sticky top-0 z-10 flex flex-wrap items-center justify-end gap-2 border-y bg-surface py-2.5 group-data-stale/page:static">
           <p className="flex flex-[1_1_16rem] items-center gap-3">
             <LiveMark />
             {describeProgress(run)}

@@ -12,10 +12,15 @@ import { describeTransform } from './recovery-words';
 const ENDPOINT_COLUMNS: Column<Selection['endpoints'][number]>[] = [
   {
     name: 'Endpoint',
-    below: ({ url }) => url,
-    cell: ({ endpoint_id, name }) => <RowLink href={`/endpoints/${endpoint_id}`}>{name}</RowLink>,
+    wrap: true,
+    // Not `below`, which cuts long text: an approver must see the whole URL.
+    cell: ({ endpoint_id, name, url }) => (
+      <>
+        <RowLink href={`/endpoints/${endpoint_id}`}>{name}</RowLink>
+        <p className="text-xs text-muted">{url}</p>
+      </>
+    ),
   },
-  { name: 'URL', from: 'sm', wrap: true, cell: ({ url }) => <span className="text-muted">{url}</span> },
   {
     name: 'Transform',
     width: 'w-32',
