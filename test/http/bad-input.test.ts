@@ -87,6 +87,9 @@ test('too large a request is refused from its headers alone, and a broken one st
   };
   expect(await text(open('Content-Length: 999999999\r\n\r\n'))).toMatch(/^HTTP\/1.1 413/);
   expect(String(await once(open(`X-Long: ${'x'.repeat(70_000)}\r\n\r\n`), 'data'))).toMatch(/^HTTP\/1.1 431/);
+  const closing = open('Connection: close\r\nContent-Length: 30000000\r\n\r\n').pause();
+  expect(await new Promise((sent) => closing.write(Buffer.alloc(30_000_000), sent))).toBeFalsy();
+  expect(await text(closing)).toMatch(/^HTTP\/1.1 413/);
   await text(open('Content-Length: 10\r\n\r\nhalf').end());
   expect(await db.event.count()).toBe(0);
 });
@@ -135,7 +138,7 @@ test('when ordinary uploads fill intake, it answers 503 with Retry-After, and th
   await expect.poll(async () => (await arrive()).status).toBe(401);
 });
 
-test('a sender that trickles its headers or its body gets a 408, and nothing is stored', async () => {
+test('a sender that trickles its headers or its body, or stalls, gets a 408, and nothing is stored', async () => {
   const usual = { ...LIMITS };
   onTestFinished(() => void Object.assign(LIMITS, usual));
   const reprise = await startTestReprise();
@@ -150,5 +153,11 @@ test('a sender that trickles its headers or its body gets a 408, and nothing is 
     return String(await once(socket, 'data').finally(() => clearInterval(trickle)));
   });
   for (const answer of await Promise.all(answers)) expect(answer).toMatch(/^HTTP\/1.1 408/);
+
+  Object.assign(LIMITS, { requestTimeout: usual.requestTimeout });
+  await reprise.restart();
+  const stalled = connect(Number(env.PORT), '127.0.0.1').on('error', () => undefined);
+  stalled.write(`POST /in/${id} HTTP/1.1\r\nHost: reprise\r\nContent-Length: 10\r\n\r\nhalf`);
+  expect(await text(stalled)).toMatch(/^HTTP\/1.1 408[^]*Nothing of the body arrived for 0.3 s/);
   expect(await reprise.db.event.count()).toBe(0);
 });

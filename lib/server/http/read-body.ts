@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Refusal } from '@/lib/domain/refusal';
+import { LIMITS, LINGER_MS } from './server';
 
 const MIB = 1024 * 1024;
 /** Bodies in memory at once. Storing one takes a few copies of it, so this is well below what the process may use. */
@@ -8,13 +9,14 @@ const BUDGET_BYTES = 96 * MIB;
 const LARGE = { from: MIB, budgetBytes: 64 * MIB };
 /** What any request counts for, which bounds their number too. */
 const REQUEST_BYTES = 8 * 1024;
-/** A refused upload is discarded for this long, so that its sender gets to read the answer, and is then cut off. */
-const LINGER_MS = 2000;
 
 const overloaded = (): Refusal => new Refusal('unavailable', 'Reprise is overloaded. Try again in a moment.');
 
 const tooLarge = (limit: number): Refusal =>
   new Refusal('too_large', `The body is larger than the limit of ${limit / MIB} MiB.`);
+
+const stalled = (): Refusal =>
+  new Refusal('timeout', `Nothing of the body arrived for ${LIMITS.headersTimeout / 1000} s.`);
 
 function discard(request: IncomingMessage): void {
   const timer = setTimeout(() => request.socket.destroy(), LINGER_MS).unref();
@@ -27,6 +29,7 @@ function discard(request: IncomingMessage): void {
 interface Upload {
   charged: number;
   refuse?: (refusal: Refusal) => void;
+  silence?: NodeJS.Timeout;
 }
 
 /** Bounds the memory that request bodies take. Bytes are charged as they arrive, so a slow sender reserves nothing. */
@@ -55,6 +58,7 @@ export class BodyReader {
   }
 
   private free(upload: Upload): void {
+    clearTimeout(upload.silence);
     this.usedBytes -= upload.charged;
     upload.charged = 0;
     this.largeUploads.delete(upload);
@@ -74,14 +78,17 @@ export class BodyReader {
       const cutOff = (): void => reject(new Refusal('timeout', 'The request ended before its body did.'));
       if (request.destroyed) return cutOff();
       if (declared > limit) return upload.refuse(tooLarge(limit));
+      upload.silence = setTimeout(() => upload.refuse?.(stalled()), LIMITS.headersTimeout);
       request
         .on('data', (chunk: Buffer) => {
+          upload.silence?.refresh();
           length += chunk.length;
           chunks.push(chunk);
           if (length > limit) upload.refuse?.(tooLarge(limit));
           else this.charge(upload, chunk.length, Math.max(declared, length));
         })
         .on('end', () => {
+          clearTimeout(upload.silence);
           this.largeUploads.delete(upload);
           resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks.splice(0)));
         })

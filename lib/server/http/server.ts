@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import type { Log } from '@/lib/server/platform/log';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
@@ -18,7 +18,14 @@ export const LIMITS = {
   // Longer than the usual proxy's, so that it is never Reprise that closes a connection about to be used.
   keepAliveTimeout: 75_000,
 };
+/** A refused upload is discarded for this long, so that its sender gets to read the answer, and is then cut off. */
+export const LINGER_MS = 2000;
 const DRAIN_MS = 15_000;
+
+/** Node closes at once after a connection's last answer, which resets a sender that is still uploading. */
+function lingerOnClose(socket: Socket): void {
+  socket.destroySoon = () => socket.end(() => setTimeout(() => socket.destroy(), LINGER_MS).unref());
+}
 
 async function listen(server: Server, { port, host }: Address): Promise<void> {
   try {
@@ -57,6 +64,6 @@ export async function startServer(
       response.destroy();
     });
   });
-  await listen(server, address);
+  await listen(server.on('connection', lingerOnClose), address);
   return { port: (server.address() as AddressInfo).port, stop: () => drain(server) };
 }
