@@ -2,9 +2,11 @@ import { type OutputOptions, printResult } from '@/lib/cli/output';
 import { startReprise } from '@/lib/server/main';
 import { issueSetupLink } from '@/lib/server/members/links';
 import { readConfig } from '@/lib/server/platform/config';
+import { tuneCollector } from '@/lib/server/platform/tune-collector';
 import { untilStopped } from './until-stopped';
 
 export async function run(options: OutputOptions & { worker: boolean }): Promise<void> {
+  tuneCollector();
   const stopped = untilStopped();
   const config = readConfig(process.env);
   const { services, stop } = await startReprise(config, {

@@ -2,9 +2,11 @@ import { type OutputOptions, printResult } from '@/lib/cli/output';
 import { startReprise } from '@/lib/server/main';
 import { CODE_VERSION } from '@/lib/server/platform/code-version';
 import { readConfig } from '@/lib/server/platform/config';
+import { tuneCollector } from '@/lib/server/platform/tune-collector';
 import { untilStopped } from './until-stopped';
 
 export async function run(options: OutputOptions & { metricsPort?: number }): Promise<void> {
+  tuneCollector();
   const stopped = untilStopped();
   const { stop } = await startReprise(readConfig(process.env), {
     worker: true,

@@ -2,7 +2,7 @@ import { Pacer } from '@/lib/domain/pacer';
 import type { CatalogEndpoint } from '@/lib/server/catalog/entries';
 import type { Seat } from '@/lib/server/queue/job';
 import { FIRST_ATTEMPTS, RETRIES } from '@/lib/server/queue/tracks';
-import { attempt } from './attempt';
+import { attempt, type Attempted } from './attempt';
 import type { LaneTools } from './lane-tools';
 import { GONE } from './settler';
 import { Share } from './share';
@@ -155,7 +155,7 @@ export class Lane {
       this.pacer.noteStart(now);
       this.lastStart = now;
       const ready = track.ready.shift();
-      if (ready) void this.send(track, ready, now);
+      if (ready) this.send(track, ready, now);
     }
   }
 
@@ -177,37 +177,48 @@ export class Lane {
     return null;
   }
 
-  private async send(track: Track, ready: ReadyJob, startedAt: number): Promise<void> {
+  /** Keeps only the claim and the size while the result waits to be written, so that the request can be collected. */
+  private send(track: Track, ready: ReadyJob, startedAt: number): void {
     const { services, settler } = this.tools;
+    const { delivery_id, claim } = ready.job;
+    const bytes = ready.job.request.body.length;
     const share = this.shares.get(track.id);
     const inBackground = Number(track !== this.first);
     let gone = 0;
     share?.noteStart(startedAt);
     this.inFlight++;
     this.backgroundInFlight += inBackground;
-    try {
-      const attempted = await attempt(services, this.endpoint, ready).finally(() => {
-        this.inFlight--;
-        this.backgroundInFlight -= inBackground;
-      });
+
+    const land = (): void => {
+      this.inFlight--;
+      this.backgroundInFlight -= inBackground;
+    };
+    const settle = (attempted: Attempted): Promise<void> => {
+      land();
       const { duration_ms, status_code, next_due_at, next_track } = attempted.settlement;
       this.typicalMs += (duration_ms + 1 - this.typicalMs) / 4;
       this.goneAnswers += gone = Number(status_code === GONE);
       share?.noteResult(attempted, startedAt);
       const settled = settler.add(attempted);
       this.pump();
-      await settled;
-      if (next_due_at) this.background.get(next_track)?.noteDue(next_due_at.getTime());
-    } catch (err) {
-      services.log.error(
-        { err, delivery_id: ready.job.delivery_id },
-        'An attempt was not logged; it will count as interrupted',
-      );
-    }
-    this.goneAnswers -= gone;
-    this.supply.free(ready.job);
-    share?.noteSettled();
-    this.pumpIn(0);
+      if (!next_due_at) return settled;
+      return settled.then(() => this.background.get(next_track)?.noteDue(next_due_at.getTime()));
+    };
+    const end = (): void => {
+      this.goneAnswers -= gone;
+      this.supply.holdings.free(claim, bytes);
+      share?.noteSettled();
+      this.pumpIn(0);
+    };
+    attempt(services, this.endpoint, ready)
+      .then(settle, (err: unknown) => {
+        land();
+        throw err;
+      })
+      .then(end, (err: unknown) => {
+        services.log.error({ err, delivery_id }, 'An attempt was not logged; it will count as interrupted');
+        end();
+      });
   }
 
   private pumpIn(waitMs: number): void {

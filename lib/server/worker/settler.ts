@@ -15,11 +15,13 @@ const RETRY_MS = 250;
 const MAX_BACKLOG = 5000;
 const LOGGED_SUCCESSES = 1 / 1000;
 
+type Result = Pick<Attempted, 'settlement' | 'outcome'>;
+
 export const GONE = 410;
 
 /** Writes attempts' results in batches. A result outlasts a database outage, so that it causes no repeat. */
 export class Settler {
-  private readonly batcher = new Batcher<Attempted, undefined>({
+  private readonly batcher = new Batcher<Result, undefined>({
     maxItems: 1000,
     // Nobody waits for a result to be logged, and each statement has a fixed cost.
     spacing: { items: 10, ms: 30 },
@@ -34,9 +36,9 @@ export class Settler {
     return this.batcher.backlog > MAX_BACKLOG;
   }
 
-  add(attempted: Attempted): Promise<undefined> {
-    this.report(attempted.settlement);
-    return this.batcher.add(attempted);
+  add({ settlement, outcome }: Result): Promise<undefined> {
+    this.report(settlement);
+    return this.batcher.add({ settlement, outcome });
   }
 
   /** For a shutdown while the database is away: the next owner logs what is left as interrupted. */
@@ -44,7 +46,7 @@ export class Settler {
     this.givenUp = true;
   }
 
-  private async writeUntilAnswered(batch: Attempted[]): Promise<undefined[]> {
+  private async writeUntilAnswered(batch: Result[]): Promise<undefined[]> {
     for (;;) {
       try {
         await this.write(batch);
@@ -58,7 +60,7 @@ export class Settler {
   }
 
   /** Each step can be repeated. Outcomes go first, so that an item is never final without the one that it has. */
-  private async write(batch: Attempted[]): Promise<void> {
+  private async write(batch: Result[]): Promise<void> {
     const { services } = this;
     const outcomes = batch.flatMap(({ outcome }) => outcome ?? []);
     if (outcomes.length > 0) await recordOutcomes(services, outcomes, 'header');

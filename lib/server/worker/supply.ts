@@ -111,8 +111,7 @@ export class Supply {
     );
   }
 
-  /** Call it once for each job that left a track's `ready`. */
-  free(job: Job): void {
+  private free(job: Job): void {
     this.holdings.free(job.claim, job.request.body.length);
   }
 
