@@ -7,7 +7,7 @@ import tseslint from 'typescript-eslint';
 const tests = ['**/*.test.{ts,tsx}', 'test/**', 'e2e/**'];
 
 const serverFolder = (name) => `lib/server/${name}`;
-const drivers = ['http', 'worker', 'main'].map(serverFolder);
+const drivers = ['http', 'office', 'worker', 'main'].map(serverFolder);
 const foundations = ['access', 'audit', 'outbound'].map(serverFolder);
 const shared = ['lib/domain', 'lib/schemes', 'lib/contracts'];
 const platform = [...shared, 'lib/server/platform'];
@@ -107,7 +107,7 @@ export default defineConfig(
   layer(['lib/cli/api/send.ts'], [...apiClient, 'lib/cli', 'lib/schemes']),
   layer(['lib/cli/host/**/*.ts'], ['lib', 'examples']),
   layer(['lib/server/**/*.ts'], [...shared, 'lib/server']),
-  layer(['lib/server/!(http|worker)/**/*.ts'], [...shared, 'lib/server'], { except: drivers }),
+  layer(['lib/server/!(http|office|worker)/**/*.ts'], [...shared, 'lib/server'], { except: drivers }),
   layer(['lib/server/{access,audit,outbound}/**/*.ts'], [...platform, ...foundations]),
   layer(['lib/server/platform/**/*.ts'], platform),
 );

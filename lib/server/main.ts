@@ -1,11 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { StrangerTally } from './audit/stranger-tally';
 import { Catalog } from './catalog/catalog';
-import { startMonitoringServer } from './http/monitoring';
+import { createApi } from './http/api';
+import { apiHandler, monitoringHandler, trafficHandler } from './http/handlers';
 import { startServer } from './http/server';
 import { EventStore } from './intake/event-store';
 import { RefusedStore } from './intake/refused-store';
 import { followKeys } from './keys/holders';
+import { startOffice } from './office/start-office';
 import { Sender } from './outbound/sender';
 import { createSandbox } from './outbound/transform/sandbox';
 import type { Config } from './platform/config';
@@ -21,7 +23,10 @@ import { Worker } from './worker/worker';
 export interface StartOptions extends PlatformOverrides {
   /** Intake and the API. */
   http?: boolean;
+  /** With `http`: the console too. It takes the API and the background jobs to a thread of their own, the office. */
   console?: boolean;
+  /** Set on that thread, which starts its own server and jobs. */
+  office?: boolean;
   /** Delivery and the background jobs. */
   worker?: boolean;
   /** Serves `/metrics` and `/healthz` by themselves, for a process that serves nothing else. */
@@ -66,7 +71,7 @@ async function wire(config: Config, options: StartOptions, cleanup: Cleanup): Pr
   };
   const jobs = new JobRunner(services);
   cleanup.push(() => jobs.stop());
-  if (!options.http && !worker) return { services, jobs };
+  if (!options.http && !options.office && !worker) return { services, jobs };
 
   const signals = new SignalListener(platform.databaseUrl, log, (signal) => {
     if (signal.kind !== 'configuration') worker?.onSignal(signal);
@@ -81,15 +86,27 @@ async function wire(config: Config, options: StartOptions, cleanup: Cleanup): Pr
   if (worker) {
     cleanup.push(() => worker.stop());
     await worker.start(options.surveyMs ?? 1000);
-    jobs.start();
+    if (!options.console) jobs.start();
   }
-  if (options.metricsPort) cleanup.push(await startMonitoringServer(services, options.metricsPort));
-  if (options.http) {
-    const flushing = repeat('sum-strangers', STRANGER_FLUSH_MS, log, () => core.strangers.flush());
-    cleanup.push(() => flushing.stop().then(() => core.strangers.flush()));
-    cleanup.push(await startServer(services, { withConsole: options.console ?? false }));
-  }
+  const flushing = repeat('sum-strangers', STRANGER_FLUSH_MS, log, () => core.strangers.flush());
+  cleanup.push(() => flushing.stop().then(() => core.strangers.flush()));
+  await serve(services, options, cleanup);
   return { services, jobs };
+}
+
+async function serve(services: Services, options: StartOptions, cleanup: Cleanup): Promise<void> {
+  const { config, databaseUrl, log } = services;
+  if (options.metricsPort) {
+    const address = { host: config.host, port: options.metricsPort };
+    cleanup.push((await startServer(address, log, monitoringHandler(services))).stop);
+  }
+  if (!options.http) return;
+  const office = options.console
+    ? await startOffice({ config, databaseUrl, withJobs: options.worker ?? false })
+    : null;
+  if (office) cleanup.push(office.stop);
+  const handler = trafficHandler(services, office?.handle ?? apiHandler(createApi(services)));
+  cleanup.push((await startServer(config, log, handler)).stop);
 }
 
 /** Undoes the start in reverse. A step that fails does not keep the later ones from running. */

@@ -16,6 +16,7 @@ const SERVER_SOURCES = ['lib/server', 'lib/schemes', 'lib/domain', 'package-lock
 export const ENTRIES = {
   reprise: 'lib/cli/main.ts',
   'transform-thread': 'lib/server/outbound/transform/transform-thread.ts',
+  'office-thread': 'lib/server/office/office-thread.ts',
   receiver: 'lib/receiver/index.ts',
   client: 'lib/client/index.ts',
 };

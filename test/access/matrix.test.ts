@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { API_BASE } from '@/lib/contracts/routes';
 import { grants, type Permission, PERMISSIONS, ROLES } from '@/lib/domain/roles';
 import { createApi } from '@/lib/server/http/api';
-import { BodyReader } from '@/lib/server/http/read-body';
 import { call, EVERY_ROUTE, furnished } from '@/test/support/every-route';
 import { startTestReprise } from '@/test/support/reprise';
 
@@ -43,12 +42,10 @@ test('the API serves the route table and nothing else, and every change by a per
   const declared = EVERY_ROUTE.map(
     ([, { method, path }]) => `${method} ${API_BASE}${path.replace(/\{(\w+)\}/g, ':$1')}`,
   );
-  const served = createApi(services, new BodyReader()).routes.map(({ method, path }) => `${method} ${path}`);
+  const served = createApi(services).routes.map(({ method, path }) => `${method} ${path}`);
   expect(served.filter((route) => !declared.includes(route)).sort()).toEqual([
     `GET ${API_BASE}/docs`,
     `GET ${API_BASE}/openapi.json`,
-    'GET /healthz',
-    'GET /metrics',
   ]);
 
   const namesOf = (routes: typeof EVERY_ROUTE) => routes.map(([name]) => name).sort();

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { newId } from '@/lib/domain/ids';
-import { startMonitoringServer } from '@/lib/server/http/monitoring';
 import { packageRoot } from '@/lib/server/platform/package-root';
 import { withOutcome } from '../support/consumer';
 import { freePort } from '../support/free-port';
@@ -126,8 +125,7 @@ test('with its only worker dead, the queue lags, except for a paused endpoint', 
 test("a worker's attempts are scraped from a port of its own", async () => {
   const reprise = await startTestReprise({ worker: false });
   const port = await freePort();
-  const { services } = await reprise.startProcess({ worker: true });
-  onTestFinished(await startMonitoringServer(services, port));
+  await reprise.startProcess({ worker: true, metricsPort: port });
   await addEndpoint(reprise);
   await publish(reprise.owner, 2);
   await untilCounts(reprise.owner, { delivered: 2 });

@@ -9,10 +9,9 @@ import { execute } from '@/lib/server/access/use-case';
 import type { Services } from '@/lib/server/services';
 import { type Answer, Answers } from './answer';
 import { identify } from './identify';
-import { createMonitoring } from './monitoring';
 import { openApiDocument } from './openapi';
 import type { OpenApiDocument } from './openapi-types';
-import type { BodyReader } from './read-body';
+import { BodyReader } from './read-body';
 import { REFERENCE_POLICY, referencePage } from './reference';
 import { USE_CASES } from './use-cases';
 
@@ -94,7 +93,8 @@ function addDescription(api: Api, publicUrl: string): void {
 }
 
 /** Serves the route table. No operation is added any other way, so every one has a permission. */
-export function createApi(services: Services, bodies: BodyReader): Api {
+export function createApi(services: Services): Api {
+  const bodies = new BodyReader();
   const api: Api = new Hono();
   // Fixed paths go first, so that `/deliveries/counts` is never read as an id.
   const fieldsInPath = (name: RouteName): number => pathFields(routes[name]).length;
@@ -114,7 +114,6 @@ export function createApi(services: Services, bodies: BodyReader): Api {
     });
   }
   addDescription(api, services.config.publicUrl);
-  api.route('/', createMonitoring(services));
   api.notFound(({ req }) =>
     toResponse(
       new Answers(services).error(new Refusal('not_found', `The API has no ${req.method} at this path.`)),

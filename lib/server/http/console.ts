@@ -1,11 +1,8 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { createRequire } from 'node:module';
+import { format } from 'node:util';
 import type Next from 'next';
-import {
-  CLIENT_ADDRESS_HEADER,
-  provideConsoleBridge,
-  type SignInResult,
-} from '@/lib/contracts/console-bridge';
+import { provideConsoleBridge, type SignInResult } from '@/lib/contracts/console-bridge';
 import { Refusal } from '@/lib/domain/refusal';
 import { signInWithLink, signInWithPassword, signOut } from '@/lib/server/members/sessions';
 import { signInWithSso } from '@/lib/server/members/single-sign-on';
@@ -15,11 +12,12 @@ import type { Services } from '@/lib/server/services';
 import type { Api } from './api';
 import { sessionSecret } from './identify';
 import { setConsolePolicy } from './security-headers';
+import type { Handler } from './server';
 
 const MAX_FORM_BYTES = 32 * 1024;
 
 export interface Console {
-  handle: (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+  handle: Handler;
   close: () => Promise<void>;
 }
 
@@ -32,19 +30,12 @@ async function asResult(signingIn: Promise<string>): Promise<SignInResult> {
   }
 }
 
-/** Only a proxy on this host is believed about who its client is. */
-function clientAddress({ socket, headers }: IncomingMessage): string {
-  const peer = socket.remoteAddress ?? '';
-  const isLocal = /^(::1$|(::ffff:)?127\.)/.test(peer);
-  return (isLocal ? headers['x-forwarded-for']?.toString().split(',').at(-1)?.trim() : undefined) ?? peer;
-}
-
 /** Only sign-in forms are posted here, by anyone, and next-auth reads a body whole. */
 function isTooLarge({ headers }: IncomingMessage): boolean {
   return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > MAX_FORM_BYTES;
 }
 
-/** Starts Next in this process. It renders pages and runs next-auth, and reaches Reprise only through the bridge. */
+/** Starts Next on this thread. It renders pages and runs next-auth, and reaches Reprise only through the bridge. */
 export async function startConsole(services: Services, api: Api): Promise<Console> {
   const { publicUrl, port, host } = services.config;
   const sso = readSsoConfig(process.env);
@@ -66,6 +57,8 @@ export async function startConsole(services: Services, api: Api): Promise<Consol
     NEXT_TELEMETRY_DISABLED: '1',
     NODE_ENV: dev ? 'development' : 'production',
   });
+  // Next writes its notes to standard output, which is for a command's result.
+  console.log = (...parts: unknown[]) => services.log.debug(format(...parts));
   const next = createRequire(import.meta.url)('next') as typeof Next;
   const app = next({ dev, dir: packageRoot, port, hostname: host });
   await app.prepare();
@@ -73,7 +66,6 @@ export async function startConsole(services: Services, api: Api): Promise<Consol
   return {
     async handle(request, response) {
       if (isTooLarge(request)) return void response.writeHead(413, { connection: 'close' }).end();
-      request.headers[CLIENT_ADDRESS_HEADER] = clientAddress(request);
       setConsolePolicy(request, response, dev);
       return render(request, response);
     },

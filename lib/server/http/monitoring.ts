@@ -1,6 +1,3 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import type { Services } from '@/lib/server/services';
 import { Answers } from './answer';
@@ -20,15 +17,4 @@ export function createMonitoring(services: Services): Hono {
       return new Response(body, init);
     });
   return app;
-}
-
-/** For a worker, which serves nothing else, so that its attempts can be scraped. Gives what stops it. */
-export async function startMonitoringServer(services: Services, port: number): Promise<() => Promise<void>> {
-  const serve = getRequestListener(createMonitoring(services).fetch, { overrideGlobalObjects: false });
-  const server = createServer((request, response) => void serve(request, response));
-  await once(server.listen(port, services.config.host), 'listening');
-  return async () => {
-    server.close().closeAllConnections();
-    await once(server, 'close');
-  };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isMainThread } from 'node:worker_threads';
 import type { Queries } from '@/lib/server/platform/database';
 import { isUnavailable } from '@/lib/server/platform/database-errors';
 import type { KeyHolder } from '@/lib/server/platform/generated/client';
@@ -21,7 +22,7 @@ const POLL_MS = 200;
  */
 export async function followKeys({ db, config, keyring, log }: Platform): Promise<() => Promise<void>> {
   const id = randomUUID();
-  const name = `${hostname()} (pid ${process.pid})`;
+  const name = `${hostname()} (pid ${process.pid}${isMainThread ? '' : ', API'})`;
   let stored = await readStoredKeys(db);
 
   function masterKeyId(): string | null {

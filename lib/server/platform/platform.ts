@@ -20,6 +20,8 @@ export interface Platform {
 export interface PlatformOverrides {
   clock?: Clock;
   log?: Log;
+  /** A database that another thread of this process has opened and brought up to date. */
+  databaseUrl?: string;
 }
 
 /** The configured server, or else the embedded one, which is kept running until `cleanup`. */
@@ -34,10 +36,10 @@ export async function openDatabaseUrl(config: Config, cleanup: (() => Promise<vo
 export async function openPlatform(
   config: Config,
   cleanup: (() => Promise<void>)[],
-  { clock = systemClock, log = createLog(config.logLevel) }: PlatformOverrides = {},
+  { clock = systemClock, log = createLog(config.logLevel), databaseUrl: opened }: PlatformOverrides = {},
 ): Promise<Platform> {
-  const databaseUrl = await openDatabaseUrl(config, cleanup);
-  await migrate(databaseUrl);
+  const databaseUrl = opened ?? (await openDatabaseUrl(config, cleanup));
+  if (!opened) await migrate(databaseUrl);
   const { db, hot, close } = connect(databaseUrl, log);
   cleanup.push(close);
   return { config, databaseUrl, db, hot, keyring: await openKeyring(db, config, clock.now()), clock, log };
