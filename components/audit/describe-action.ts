@@ -58,6 +58,7 @@ const ACTIONS = new Map<string, readonly [did: string, tried: string, object: st
   ['member.signed_in', ['signed', 'sign', 'in']],
   ['member.updated', ['changed', 'change', 'a member’s access']],
   ['payload.viewed', ['viewed', 'view', 'a payload']],
+  ['payload.downloaded_unredacted', ['downloaded', 'download', 'a payload unredacted']],
   ['policy.updated', ['changed', 'change', 'the policy']],
   ['quarantine.decided', ['decided', 'decide', 'on a quarantine entry']],
   ['quarantine.reassigned', ['reassigned', 'reassign', 'a quarantine entry']],
