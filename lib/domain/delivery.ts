@@ -23,6 +23,7 @@ export const DROPPED_REASON_TEXT = {
   run_cancelled: 'The run that made it was cancelled.',
   quarantined: 'It was quarantined from a run.',
   payload_purged: 'Its payload had been erased.',
+  payload_unreadable: 'Its stored payload could not be decrypted.',
   reverified: 'Its signature was verified later, so it leaves through a selection.',
   released: 'It was released from quarantine, so it leaves through a selection.',
   imported: "It was imported from the provider's history, so it leaves through a selection.",

@@ -116,6 +116,12 @@ const DROPPED: Record<
     'The payload is gone',
     'Get the data from the provider, then mark the delivery reconciled.',
   ],
+  payload_unreadable: [
+    'failure',
+    'reprise',
+    'The payload cannot be decrypted',
+    "A key is missing or the row is damaged; Reprise's log says which. Restore it, then recover the delivery.",
+  ],
   reverified: ['note', 'secret', 'Verified after it arrived', THROUGH_A_SELECTION],
   released: ['note', 'reprise', 'Released from quarantine', THROUGH_A_SELECTION],
   imported: ['note', 'reprise', 'Imported from the provider', THROUGH_A_SELECTION],

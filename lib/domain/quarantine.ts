@@ -36,6 +36,11 @@ export const QUARANTINE_RULES = {
     detail: 'Its payload was purged before its turn.',
     next_decision: 'Reconcile it from the provider and mark it reconciled, or discard it.',
   },
+  payload_unreadable: {
+    detail: 'Its stored payload could not be decrypted.',
+    next_decision:
+      'Run `reprise doctor`. Select it again once the key or the row is restored, or reconcile it by hand.',
+  },
   endpoint_deleted: {
     detail: 'Its endpoint was deleted.',
     next_decision: 'Discard it, or reconcile it by hand.',

@@ -42,6 +42,18 @@ test('against a consumer that is still broken, a run of 100,000 sends no more th
   ]);
 });
 
+test('payloads that cannot be decrypted fail the canary under their own cause, and the rest are left alone', async () => {
+  const { reprise, api, consumer } = await afterOutage(30);
+  await reprise.db.$executeRaw`UPDATE payloads SET sealed = sealed || sha256(sealed)`;
+  const run = await untilRun(api, await execute(api, await approvedSelection(reprise)), 'paused');
+  expect(run.pause_reason).toContain('The canary failed. Its stored payload could not be decrypted.');
+  await expect.poll(async () => (await api.listQuarantine({})).items[0]?.reason).toBe('payload_unreadable');
+  expect((await api.getRun({ id: run.id })).counts.enqueued).toBeLessThanOrEqual(10);
+  expect(consumer.received).toEqual([]);
+  const logged = new Set(reprise.errors.splice(0).map((line) => JSON.parse(line).msg));
+  expect([...logged]).toEqual(['A stored payload cannot be decrypted']);
+});
+
 test('of 300 endpoints in one run, a broken one holds only itself, and goes on once it is repaired', async () => {
   const reprise = await startTestReprise();
   const api = reprise.owner;

@@ -12,6 +12,7 @@ const ITEM_FATE = {
   endpoint_deleted: { state: 'quarantined', quarantined_for: 'endpoint_deleted' },
   transform_error: { state: 'quarantined', quarantined_for: 'transform_error' },
   payload_purged: { state: 'quarantined', quarantined_for: 'payload_purged' },
+  payload_unreadable: { state: 'quarantined', quarantined_for: 'payload_unreadable' },
   quarantined: { state: 'quarantined', quarantined_for: 'canary_failed' },
 } as const satisfies Partial<Record<DroppedReason, Fate>>;
 

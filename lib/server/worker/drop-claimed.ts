@@ -1,3 +1,4 @@
+import type { DroppedReason } from '@/lib/domain/delivery';
 import { sql, transaction } from '@/lib/server/platform/database';
 import type { Platform } from '@/lib/server/platform/platform';
 import { sealContent } from '@/lib/server/platform/private-bytes';
@@ -6,18 +7,15 @@ import type { Claimed } from '@/lib/server/queue/job';
 
 export interface Unsendable {
   job: Claimed;
-  /** Set when the transform is why; otherwise the payload is gone. */
+  reason: Extract<DroppedReason, 'payload_purged' | 'payload_unreadable' | 'transform_error'>;
   transformError?: { event_id: string; message: string };
 }
 
 /** Drops deliveries that this worker has claimed and cannot send. */
 export async function dropClaimed({ db, keyring, clock }: Platform, batch: Unsendable[]): Promise<void> {
   await transaction(db, async (tx) => {
-    for (const reason of ['payload_purged', 'transform_error'] as const) {
-      const group = batch.filter(
-        ({ transformError }) => Boolean(transformError) === (reason === 'transform_error'),
-      );
-      if (group.length === 0) continue;
+    for (const reason of new Set(batch.map(({ reason }) => reason))) {
+      const group = batch.filter((one) => one.reason === reason);
       const where = sql`q.delivery_id = ANY(${group.map(({ job }) => job.delivery_id)}::uuid[])
         AND q.claim = ANY(${group.map(({ job }) => job.claim)}::bigint[])`;
       const dropped = new Set(await dropPending(tx, { where, reason, now: clock.now() }));

@@ -1,3 +1,4 @@
+import { DROPPED_REASON_TEXT, type DroppedReason } from '@/lib/domain/delivery';
 import { Pacer } from '@/lib/domain/pacer';
 import type { CatalogEndpoint } from '@/lib/server/catalog/entries';
 import type { Seat } from '@/lib/server/queue/job';
@@ -94,8 +95,8 @@ export class Lane {
     return !this.closed && this.endpoint.status === 'active' && (this.shares.get(track.id)?.isOpen ?? true);
   }
 
-  onTransformError(track: Track): void {
-    this.shares.get(track.id)?.noteTransformError();
+  onFault(track: Track, reason: DroppedReason): void {
+    this.shares.get(track.id)?.noteFault(DROPPED_REASON_TEXT[reason]);
   }
 
   /** How many jobs of a track to hold ready. */

@@ -76,9 +76,10 @@ export class Share {
     else this.judge(outcome?.result === 'rejected' ? 'The consumer rejected it.' : null);
   }
 
-  noteTransformError(): void {
+  /** An item that could not even be sent counts as a failure too. */
+  noteFault(cause: string): void {
     this.pace.breaker.note({ status_code: null, duration_ms: 0, outcome: null });
-    this.judge('The transform threw or overran its limits.');
+    this.judge(cause);
     this.wake();
   }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { DroppedReason } from '@/lib/domain/delivery';
 import type { CatalogEndpoint } from '@/lib/server/catalog/entries';
 import { sql, transaction } from '@/lib/server/platform/database';
 import { KeyNotLoaded } from '@/lib/server/platform/keyring';
@@ -7,6 +8,7 @@ import { dropPending } from '@/lib/server/queue/drop-pending';
 import { type Job, newClaim, type Seat } from '@/lib/server/queue/job';
 import { releaseClaims } from '@/lib/server/queue/release-claims';
 import { FIRST_ATTEMPTS, RETRIES } from '@/lib/server/queue/tracks';
+import type { Unsendable } from './drop-claimed';
 import { Holdings } from './holdings';
 import type { LaneTools } from './lane-tools';
 import { openJob, rawBody } from './open-job';
@@ -22,7 +24,8 @@ export interface Supplied {
   readonly epoch: number;
   /** Whether a job that has just become ready may still be sent. */
   wants: (track: Track) => boolean;
-  onTransformError: (track: Track) => void;
+  /** A job was dropped for a fault that the next ones may share. */
+  onFault: (track: Track, reason: DroppedReason) => void;
   pump: () => void;
 }
 
@@ -137,6 +140,7 @@ export class Supply {
 
   private takeRow(track: Track, row: ClaimedRow, endpoint: CatalogEndpoint): void {
     let job: Job | null = null;
+    let reason: Unsendable['reason'] = 'payload_purged';
     try {
       job = openJob(this.tools.services.keyring, row);
     } catch (err) {
@@ -148,11 +152,12 @@ export class Supply {
         { err, delivery_id: row.delivery_id },
         'A stored payload cannot be decrypted',
       );
+      this.lane.onFault(track, (reason = 'payload_unreadable'));
     }
     if (job) return this.take(track, job, endpoint);
     this.holdings.hold(row.claim);
     void this.tools.drops
-      .add({ job: row })
+      .add({ job: row, reason })
       .catch((err: unknown) => this.warn(err))
       .finally(() => this.holdings.free(row.claim));
   }
@@ -173,7 +178,7 @@ export class Supply {
         if (typeof body === 'object' && isWanted()) track.ready.push({ job, body });
         else if (typeof body === 'string') this.free(job);
         else await this.release(track, [job]);
-        if (body === 'dropped') this.lane.onTransformError(track);
+        if (body === 'dropped') this.lane.onFault(track, 'transform_error');
         this.lane.pump();
       });
   }

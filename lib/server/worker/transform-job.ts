@@ -25,7 +25,11 @@ export async function transformJob(
   });
   if (!result.ok) {
     log.warn({ delivery_id, endpoint_id: endpoint.id, failure: result.failure }, 'A transform failed');
-    await tools.drops.add({ job, transformError: { event_id: event.id, message: result.message } });
+    await tools.drops.add({
+      job,
+      reason: 'transform_error',
+      transformError: { event_id: event.id, message: result.message },
+    });
     return 'dropped';
   }
   const body = {

@@ -12,7 +12,7 @@ CREATE TYPE "unrouted_reason" AS ENUM ('no_endpoint', 'event_types', 'content_fi
 CREATE TYPE "delivery_status" AS ENUM ('pending', 'delivered', 'failed', 'dropped');
 CREATE TYPE "provenance" AS ENUM ('live', 'provider_replay', 'consumer_redrive', 'rebuild');
 CREATE TYPE "error_class" AS ENUM ('timeout', 'dns', 'tls', 'connection', 'blocked_address', 'interrupted');
-CREATE TYPE "dropped_reason" AS ENUM ('endpoint_disabled', 'endpoint_deleted', 'transform_error', 'superseded', 'run_cancelled', 'quarantined', 'payload_purged', 'reverified', 'released', 'imported');
+CREATE TYPE "dropped_reason" AS ENUM ('endpoint_disabled', 'endpoint_deleted', 'transform_error', 'superseded', 'run_cancelled', 'quarantined', 'payload_purged', 'payload_unreadable', 'reverified', 'released', 'imported');
 CREATE TYPE "content_kind" AS ENUM ('body', 'response', 'transform_error', 'outcome_detail');
 CREATE TYPE "outcome_result" AS ENUM ('applied', 'duplicate', 'stale', 'rejected');
 CREATE TYPE "recovery_kind" AS ENUM ('recover', 'redrive', 'rebuild');
@@ -25,7 +25,7 @@ CREATE TYPE "run_authorization" AS ENUM ('approval', 'allowance', 'break_glass')
 CREATE TYPE "drain" AS ENUM ('finish', 'revert');
 CREATE TYPE "hold_cause" AS ENUM ('canary_failed', 'error_rate', 'duplicate_rate', 'latency', 'unauthorized', 'endpoint_not_active', 'endpoint_changed', 'authority_withdrawn');
 CREATE TYPE "canary_wait" AS ENUM ('outcomes', 'confirmation');
-CREATE TYPE "quarantine_reason" AS ENUM ('invalid_signature', 'expired_signature', 'stale_sequence', 'behind_failure', 'canary_failed', 'transform_error', 'replay_policy', 'payload_purged', 'endpoint_deleted');
+CREATE TYPE "quarantine_reason" AS ENUM ('invalid_signature', 'expired_signature', 'stale_sequence', 'behind_failure', 'canary_failed', 'transform_error', 'replay_policy', 'payload_purged', 'payload_unreadable', 'endpoint_deleted');
 CREATE TYPE "quarantine_closing" AS ENUM ('release', 'discard', 'reconciled', 'reverified', 'valid_copy', 'replayed');
 CREATE TYPE "key_purpose" AS ENUM ('data', 'session', 'index', 'signing');
 
