@@ -77,7 +77,7 @@ function roleChanges({ target, details }: Happening): string {
 function deed(entry: Happening): string {
   const { action, decision, target, details } = entry;
   const name = action.replace(/[._]/g, ' ');
-  if (decision === 'denied') return `Refused (${String(details.code).replaceAll('_', ' ')}): ${name}`;
+  if (decision === 'denied') return `Refused (${String(details.code).replaceAll('_', ' ')}): no ${name}`;
   const known = SUMMARIES[action];
   if (known) return typeof known === 'string' ? known : known(details);
   const member = action.startsWith('member.') ? `: ${target ?? ''}` : '';
