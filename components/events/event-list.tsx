@@ -19,7 +19,7 @@ const COLUMNS = EVENT_COLUMNS.toSpliced(1, 0, {
   name: 'Source',
   width: 'w-40',
   from: 'md',
-  cell: ({ source_id }) => <SourceName id={source_id} />,
+  cell: ({ source_id, type }) => <SourceName id={source_id} type={type} />,
 });
 
 const SIGNATURES = choices<string>(SIGNATURE_RESULTS).map((choice) =>

@@ -25,7 +25,7 @@ function Facts({ event }: { event: Event }): ReactNode {
           <Time value={event.received_at} />
         </Definition>
         <Definition term="Source">
-          <SourceName id={event.source_id} link />
+          <SourceName id={event.source_id} type={event.type} link />
         </Definition>
         <Definition term="Tenant">{event.tenant}</Definition>
         <Definition term="Body">
