@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createClient } from '@/lib/client';
@@ -82,4 +82,24 @@ test('host commands migrate, print JSON, and name the cause when they fail', asy
     code: 1,
     stderr: expect.stringMatching(/entry 2\b/i),
   });
+});
+
+test("a command that misses the service's variables does not take a new installation for the real one", async () => {
+  const { cli, dataDir } = await createInstallation({ embedded: false });
+  const [file, elsewhere] = [join(dataDir, 'backup.zip'), join(dataDir, 'elsewhere')];
+  expect(
+    await cli(['backup', '-o', file], { env: { DATABASE_URL: '', REPRISE_DATA_DIR: elsewhere } }),
+  ).toMatchObject({ code: 1, stderr: expect.stringContaining(`There is no installation in ${elsewhere}`) });
+  expect(existsSync(elsewhere)).toBe(false);
+
+  expect(await cli(['audit', 'verify'])).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^warning: .* has no member yet/),
+  });
+  for (const args of [
+    ['backup', '-o', file],
+    ['keyring', 'renew'],
+  ])
+    expect(await cli(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('has no member yet') });
+  expect(existsSync(file)).toBe(false);
 });

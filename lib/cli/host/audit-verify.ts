@@ -48,8 +48,10 @@ export async function run(
   options: OutputOptions & { checkpoint?: string[]; payloads?: boolean },
 ): Promise<void> {
   const checkpoints = await Promise.all((options.checkpoint ?? []).map(readCheckpoint));
-  const result = await onHost('audit.verified', (context) =>
-    verifyHistory(context, { checkpoints, payloads: options.payloads }),
+  const result = await onHost(
+    'audit.verified',
+    (context) => verifyHistory(context, { checkpoints, payloads: options.payloads }),
+    { mayBeNew: true },
   );
   printResult(options, result, result.ok ? describeWhole(result) : describeFaults(result));
   const [first] = result.faults;

@@ -4,7 +4,7 @@ import { onHost } from './on-host';
 
 export async function run(options: OutputOptions): Promise<void> {
   // Starting checks the variables, the database's version and migrations, and that the master key fits.
-  const findings = await onHost('doctor', examine).catch((error: unknown): Finding[] => [
+  const findings = await onHost('doctor', examine, { mayBeNew: true }).catch((error: unknown): Finding[] => [
     { area: 'start', level: 'fail', message: (error as Error).message },
   ]);
   printResult(

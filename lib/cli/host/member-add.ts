@@ -16,7 +16,7 @@ export async function run(email: string, options: Options): Promise<void> {
   const password = await readPassword(options);
   const member = z.encode(
     invitedMember,
-    await onHost('member.added', (context) => addMember(context, grant, password)),
+    await onHost('member.added', (context) => addMember(context, grant, password), { mayBeNew: true }),
   );
   printResult(
     options,
