@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { idPattern, type IdPrefix } from '@/lib/domain/ids';
 
 /** For an option that may be repeated, or given a comma-separated list. */
 export function collect(value: string, earlier: string[] = []): string[] {
@@ -10,6 +11,10 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 8
 /** In milliseconds. */
 export function duration(text: string): number {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhd])$/i.exec(text.trim()) ?? [];
+  if (unit === 'M')
+    throw new InvalidArgumentError(
+      'It is ambiguous: M could be minutes or months. Write m, or days as in 30d.',
+    );
   const milliseconds = Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? NaN);
   if (!(milliseconds > 0))
     throw new InvalidArgumentError('It must be a number and a unit, such as 30m, 8h or 90d.');
@@ -30,6 +35,15 @@ export function decimal(text: string): number {
 /** Ids and digests are lower-case, however they were pasted. */
 export function lowerCase(text: string): string {
   return text.trim().toLowerCase();
+}
+
+/** An id becomes part of a path, where an empty one or a word could name another operation. */
+export function idOf(prefix: IdPrefix): (text: string) => string {
+  return (text) => {
+    const id = lowerCase(text);
+    if (idPattern(prefix).test(id)) return id;
+    throw new InvalidArgumentError(`It must be one id: ${prefix}_ and 32 hex digits.`);
+  };
 }
 
 /** For an option where keeping only the last value would lose something in silence. */

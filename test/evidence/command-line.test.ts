@@ -20,7 +20,7 @@ test('export saves a bundle, and verify checks it offline and follows one event'
 
   expect(await reprise(cwd, ['export', 'inc-1', '-o', 'a.zip'], env)).toMatchObject({ code: 0, stderr: '' });
   const [delivery] = await allDeliveries(scene.api);
-  const { stdout } = await verify('a.zip', '--event', delivery!.event_id);
+  const { stdout } = await verify('a.zip', '--event', delivery!.event_id.toUpperCase());
   expect(stdout).toContain('3 selected, 3 enqueued, 3 applied, 0 quarantined');
   for (const answer of ['owner@example.com', delivery!.id, sha256('{"n":0}'), 'reported it applied'])
     expect(stdout).toContain(answer);
@@ -54,6 +54,7 @@ test('export saves a bundle, and verify checks it offline and follows one event'
       { ...env, REPRISE_URL: `http://127.0.0.1:${await freePort()}` },
       'nothing is listening',
     ],
+    [['verify', 'a.zip', '--public-key', 'none.pem'], {}, 'Cannot read none.pem'],
     [['verify', 'a.zip', '--public-key', 'a.zip'], {}, 'not an Ed25519 public key'],
   ];
   for (const [args, settings, named] of failures)

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { lazily } from '@/lib/cli/lazily';
-import { collect, decimal, lowerCase } from '@/lib/cli/options';
+import { collect, decimal, idOf, lowerCase } from '@/lib/cli/options';
 import { ENDPOINT_STATUSES } from '@/lib/domain/endpoint';
 import { SCHEME_NAMES } from '@/lib/domain/scheme-names';
 import { addFilterFlags } from './filter-flags';
@@ -11,7 +11,7 @@ import { addRunCommands } from './run-commands';
 function addDeliveryCommands(program: Command): void {
   addFilterFlags(addListFlags(program.command('deliveries')))
     .description('list, count or follow deliveries, or show one with its attempts')
-    .argument('[id]', 'a delivery', lowerCase)
+    .argument('[id]', 'a delivery', idOf('dlv'))
     .addOption(
       new Option('-f, --follow', 'keep printing arrivals and attempts').conflicts(['to', 'timeField', 'all']),
     )
@@ -20,7 +20,7 @@ function addDeliveryCommands(program: Command): void {
   program
     .command('retry')
     .description('recover one delivery, under the hourly allowance')
-    .argument('<id>', 'a failed or dropped delivery', lowerCase)
+    .argument('<id>', 'a failed or dropped delivery', idOf('dlv'))
     .option('--incident <ticket>', INCIDENT_HELP)
     .option('--reason <text>', 'why; required unless the key is bound to an incident')
     .action(lazily(() => import('./retry')));
@@ -42,7 +42,7 @@ function addEndpointCommands(program: Command): void {
   program
     .command('flush')
     .description("send an endpoint's pending deliveries now")
-    .argument('<id>', 'an endpoint', lowerCase)
+    .argument('<id>', 'an endpoint', idOf('ep'))
     .option('--rate <n>', 'deliveries a second; 25 by default', decimal)
     .option('--incident <ticket>', 'record it under this incident')
     .option('--reason <text>', 'why')

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { lazily } from '@/lib/cli/lazily';
-import { collect, lowerCase, once, wholeNumber } from '@/lib/cli/options';
+import { collect, idOf, lowerCase, once, wholeNumber } from '@/lib/cli/options';
 import { DEFAULT_CANARY, RECOVERY_KINDS, SELECTION_STATUSES } from '@/lib/domain/recovery';
 import { addFilterFlags } from './filter-flags';
 import { addListFlags } from './list-flags';
@@ -14,7 +14,7 @@ export function addRecoveryCommands(program: Command): void {
     program
       .command(name)
       .description(description)
-      .argument('<id>', 'a selection', lowerCase)
+      .argument('<id>', 'a selection', idOf('sel'))
       .requiredOption('--digest <digest>', "the selection's digest, sha256:…", lowerCase);
 
   const select = program
@@ -36,7 +36,7 @@ export function addRecoveryCommands(program: Command): void {
   addFilterFlags(select);
   addListFlags(program.command('selections'))
     .description('list selections, or show one')
-    .argument('[id]', 'a selection', lowerCase)
+    .argument('[id]', 'a selection', idOf('sel'))
     .option('--status <list>', SELECTION_STATUSES.join(', '), collect)
     .option('--incident <ticket>', "only this incident's")
     .action(lazily(() => import('./selections')));

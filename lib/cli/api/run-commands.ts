@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { lazily } from '@/lib/cli/lazily';
-import { lowerCase } from '@/lib/cli/options';
+import { idOf, lowerCase } from '@/lib/cli/options';
 import type { RunControl } from './control-run';
 import { addListFlags } from './list-flags';
 import { addTuningFlags } from './tuning';
@@ -20,7 +20,7 @@ export function addRunCommands(program: Command): void {
 
   const run = program.command('run').description('show or control a run');
   function control(name: RunControl, description: string, ...options: Option[]): Command {
-    const command = run.command(name).description(description).argument('<id>', 'a run', lowerCase);
+    const command = run.command(name).description(description).argument('<id>', 'a run', idOf('run'));
     for (const option of options) command.addOption(option);
     return command.action(lazily(() => import('./control-run')));
   }

@@ -18,7 +18,6 @@ export function readTime(typed: string, now: Date): string {
   const text = typed.trim().replace(/\s+/g, ' ');
   if (text.toLowerCase() === 'now') return now.toISOString();
   const [, age] = RELATIVE.exec(text) ?? [];
-  if (age?.endsWith('M')) refuse('This age is ambiguous: M could be minutes or months.');
   if (age) {
     const then = now.getTime() - duration(age);
     return then >= 0 ? new Date(then).toISOString() : refuse('That is before 1970.');

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { addListFlags } from '@/lib/cli/api/list-flags';
 import { lazily } from '@/lib/cli/lazily';
-import { collect, decimal, lowerCase } from '@/lib/cli/options';
+import { collect, decimal, idOf, once } from '@/lib/cli/options';
 
 function addRetentionCommands(program: Command): void {
   const retention = program.command('retention').description('see what is stored, and what would be purged');
@@ -23,23 +23,22 @@ export function addErasureCommands(program: Command): void {
     .command('erase')
     .description('preview an erasure; with --confirm, carry it out and print its receipt')
     .addOption(
-      new Option('--entity-key <key>', "one entity's events; - reads it from standard input").conflicts([
-        'field',
-        'value',
-      ]),
+      new Option('--entity-key <key>', "one entity's events; - reads it from standard input")
+        .argParser(once)
+        .conflicts(['field', 'value']),
     )
-    .option('--field <name>', 'the events in which this declared field has --value')
-    .option('--value <value>', 'its exact value; - reads it from standard input')
+    .option('--field <name>', 'the events in which this declared field has --value', once)
+    .option('--value <value>', 'its exact value; - reads it from standard input', once)
     .addOption(
       new Option('--everything', 'every event of --tenant').conflicts(['entityKey', 'field', 'value']),
     )
-    .option('--tenant <tenant>', 'whose events; `default` unless given')
+    .option('--tenant <tenant>', 'whose events; `default` unless given', once)
     .option('--confirm', 'erase, which cannot be undone')
     .option('--reference <text>', "why, such as the request's ticket; required with --confirm")
     .action(lazily(() => import('./erase')));
   addListFlags(program.command('erasures'))
     .description("list erasures, or print one's receipt")
-    .argument('[id]', 'an erasure', lowerCase)
+    .argument('[id]', 'an erasure', idOf('era'))
     .action(lazily(() => import('./erasures')));
   addRetentionCommands(program);
 }

@@ -1,6 +1,7 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { type OutputOptions, printResult } from '@/lib/cli/output';
+import { readInput } from '@/lib/cli/api/read-input';
+import { lowerCase } from '@/lib/cli/options';
+import { oneLine, type OutputOptions, printResult } from '@/lib/cli/output';
 import { HEADLINE_COUNTS } from '@/lib/domain/evidence/layout';
 import type { EvidenceRecord, ItemRecord } from '@/lib/domain/evidence/record';
 import { type Answer, traceItem } from '@/lib/domain/evidence/trace';
@@ -12,12 +13,18 @@ interface Options extends OutputOptions {
   event?: string;
 }
 
+const MAX_KEY_BYTES = 1024 * 1024;
+
 /** A bundle's text must not steer the terminal. */
-const forTerminal = (lines: string[]): string =>
-  lines.map((line) => line.replace(/\p{Cc}/gu, '\uFFFD')).join('\n');
+const forTerminal = (lines: string[]): string => lines.map(oneLine).join('\n');
+
+/** Capitals count only in a provider's id. */
+function isNamed({ event_key, event_id, delivery_id, sent_delivery_id }: ItemRecord, id: string): boolean {
+  return event_key === id || [event_id, delivery_id, sent_delivery_id].includes(lowerCase(id));
+}
 
 async function readPublicKey(file: string): Promise<KeyObject> {
-  const pem = new TextDecoder().decode(await readFile(file));
+  const pem = new TextDecoder().decode(await readInput(file, MAX_KEY_BYTES));
   try {
     const key = createPublicKey(pem);
     if (key.asymmetricKeyType === 'ed25519') return key;
@@ -56,8 +63,7 @@ export async function run(file: string, options: Options): Promise<void> {
   const key = await readPublicKey(options.publicKey);
   const asked: ItemRecord[] = [];
   const { problems, record } = await verifyBundle(file, key, (item) => {
-    if (event && [item.event_id, item.event_key, item.delivery_id, item.sent_delivery_id].includes(event))
-      asked.push(item);
+    if (event && isNamed(item, event)) asked.push(item);
   });
   if (!record) {
     if (options.json) printResult(options, { ok: false, problems }, '');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { lazily } from '@/lib/cli/lazily';
-import { lowerCase } from '@/lib/cli/options';
+import { idOf } from '@/lib/cli/options';
 
 const ON_HOST = 'act as the host, against the database; without it, REPRISE_TOKEN is used';
 
@@ -20,7 +20,7 @@ export function addGrantCommands(program: Command): void {
     grant
       .command(name)
       .description(description)
-      .argument('<id>', 'a request', lowerCase)
+      .argument('<id>', 'a request', idOf('grt'))
       .option('--comment <text>', 'for the record')
       .option('--on-host', ON_HOST)
       .action(run);

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { addListFlags } from '@/lib/cli/api/list-flags';
 import { readTime } from '@/lib/cli/api/time';
 import { lazily } from '@/lib/cli/lazily';
-import { collect, duration, lowerCase } from '@/lib/cli/options';
+import { collect, duration, idOf, lowerCase } from '@/lib/cli/options';
 
 export function addImportCommands(program: Command): void {
   const now = new Date();
@@ -11,9 +11,9 @@ export function addImportCommands(program: Command): void {
     .command('missed')
     .description('find and import what GitHub or Stripe sent and never arrived');
   const onSource = (name: string): Command =>
-    missed.command(name).argument('<source>', 'a source', lowerCase);
+    missed.command(name).argument('<source>', 'a source', idOf('src'));
   const onComparison = (name: string): Command =>
-    missed.command(name).argument('<id>', 'a comparison', lowerCase);
+    missed.command(name).argument('<id>', 'a comparison', idOf('cmp'));
 
   onSource('access')
     .description("show or set a source's access to its provider's history")
