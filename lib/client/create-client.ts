@@ -45,15 +45,26 @@ interface Answer {
 
 async function readAnswer(route: Route, response: Response): Promise<unknown> {
   if (response.ok && route.answer === 'file') return response;
-  if (!response.headers.get('content-type')?.startsWith('application/json')) {
+  const isJson = response.headers.get('content-type')?.startsWith('application/json');
+  const { data, meta, error } = ((isJson && (await response.json())) || {}) as Answer;
+  if (typeof error?.code === 'string') throw new Refusal(error.code, error.message, error.details);
+  // A gateway in front of Reprise may answer in JSON of its own.
+  if (!response.ok || !meta) {
     throw new Refusal(
       'unavailable',
       `Something other than Reprise's API answered, with status ${response.status}.`,
     );
   }
-  const { data, meta, error } = (await response.json()) as Answer;
-  if (error) throw new Refusal(error.code, error.message, error.details);
-  return route.answer === 'page' ? { items: data, next_cursor: meta?.next_cursor ?? null } : data;
+  return route.answer === 'page' ? { items: data, next_cursor: meta.next_cursor ?? null } : data;
+}
+
+/** Plain JavaScript may pass a Date or a BigInt, and leaving it out would widen a filter or lose a sequence. */
+function queryOf(fields: Record<string, unknown>): string {
+  const spelled = Object.entries(fields).map(([field, value]): [string, unknown] => {
+    if (value instanceof Date) return [field, value.toISOString()];
+    return [field, typeof value === 'bigint' ? String(value) : value];
+  });
+  return toQuery(Object.fromEntries(spelled)).toString();
 }
 
 /** The address of a call, and the fields that are left for its body. */
@@ -63,7 +74,7 @@ export function addressOf(route: Route, input: Record<string, unknown>): { path:
   const path =
     API_BASE +
     route.path.replace(/\{(\w+)\}/g, (_, field: string) => encodeURIComponent(String(input[field])));
-  const query = takesBody(route) ? '' : toQuery(rest).toString();
+  const query = takesBody(route) ? '' : queryOf(rest);
   return { path: query ? `${path}?${query}` : path, body: rest };
 }
 
@@ -90,12 +101,15 @@ export function createClient(options: ClientOptions): Client {
 
   async function publishEvent(publication: Publication, { signal }: CallOptions = {}): Promise<unknown> {
     const { payload, content_type = 'application/json', idempotency_key, ...query } = publication;
+    // fetch would send an object as the text "[object Object]", and Reprise would store that.
+    if (typeof payload !== 'string' && !ArrayBuffer.isView(payload))
+      throw new TypeError('payload: must be text or bytes. For an object, pass JSON.stringify(object).');
     const headers = {
       ...common,
       'content-type': content_type,
       ...(idempotency_key && { 'idempotency-key': idempotency_key }),
     };
-    const url = `${base}${API_BASE}${publishRoute.path}?${toQuery(query).toString()}`;
+    const url = `${base}${API_BASE}${publishRoute.path}?${queryOf(query)}`;
     return readAnswer(publishRoute, await send(url, { method: 'POST', headers, body: payload, signal }));
   }
 
