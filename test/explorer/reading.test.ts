@@ -17,6 +17,12 @@ test('lists, counts, charts and facets agree with the rows, also behind an outag
   await seed(5500, [ids[1]], [3, 1], ['pending']);
   await foldDeliveryCounts(reprise.db);
   await seed(5500, [ids[0]], [0.5, 0], ['dropped']);
+  // Some were last tried at once, some just within a minute, some much later, and some by a clock that was behind.
+  await reprise.db.$executeRaw`
+    UPDATE deliveries SET last_attempt_at = received_at + ('{0, 60 s, 61 s, 20 h, -3 h}'::interval[])[abs(hashtext(id::text)) % 5 + 1]
+    WHERE last_attempt_at IS NOT NULL`;
+  const timeOf = (row: { received_at: Date; last_attempt_at: Date | null }, filter: DeliveryFilter) =>
+    (filter.time_field === 'last_attempt' ? row.last_attempt_at : row.received_at)?.getTime() ?? NaN;
   const rows = (await reprise.db.delivery.findMany({ orderBy: { id: 'desc' } })).map((row) => ({
     ...row,
     id: toPublicId('dlv', row.id),
@@ -29,9 +35,8 @@ test('lists, counts, charts and facets agree with the rows, also behind an outag
         (endpoint_id?.includes(row.endpoint_id) ?? true) &&
         (tenant?.includes(row.tenant) ?? true) &&
         (type?.includes(row.type) ?? true) &&
-        (time_field !== 'last_attempt' || row.last_attempt_at !== null) &&
-        (!from || row.received_at >= new Date(from)) &&
-        (!to || row.received_at < new Date(to)),
+        (!from || timeOf(row, { time_field }) >= Date.parse(from)) &&
+        (!to || timeOf(row, { time_field }) < Date.parse(to)),
     );
   const some = <T>(values: readonly T[]) => fc.subarray([...values], { minLength: 1, maxLength: 2 });
   const time = (min: number, max: number) =>
@@ -53,6 +58,7 @@ test('lists, counts, charts and facets agree with the rows, also behind an outag
     { status: ['pending', 'failed'], type: ['order.paid'] },
     { status: ['delivered'], type: ['order.paid'] },
     { time_field: 'last_attempt', from: ago(30).toISOString(), to: ago(4).toISOString() },
+    { time_field: 'last_attempt', from: ago(60).toISOString(), to: ago(1).toISOString(), status: ['failed'] },
   ];
 
   await fc.assert(
@@ -67,9 +73,7 @@ test('lists, counts, charts and facets agree with the rows, also behind an outag
       const { buckets, bucket_seconds, counts } = await api.getDeliveryHistogram(filter);
       expect(counts).toEqual(await api.countDeliveries(filter));
       expect(sum(buckets.map(({ from, ...states }) => sum(Object.values(states))))).toBe(expected.length);
-      const failedAt = expected
-        .filter((row) => row.status === 'failed')
-        .map((row) => row.received_at.getTime());
+      const failedAt = expected.filter((row) => row.status === 'failed').map((row) => timeOf(row, filter));
       expect(buckets.map(({ failed }) => failed)).toEqual(
         buckets.map(
           ({ from }) =>

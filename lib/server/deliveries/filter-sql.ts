@@ -5,6 +5,7 @@ import { indexedKey, indexedLabel } from '@/lib/domain/indexed-text';
 import type { Actor } from '@/lib/server/access/actor';
 import { invalidField } from '@/lib/server/access/parse-input';
 import { DEFAULT_TENANT, visibleTenants } from '@/lib/server/access/tenancy';
+import { later } from '@/lib/server/platform/clock';
 import { joinSql, type Sql, sql } from '@/lib/server/platform/database';
 import { searchHash } from '@/lib/server/intake/declared-fields';
 import type { Keyring } from '@/lib/server/platform/keyring';
@@ -72,18 +73,33 @@ function statusesCondition(filter: ParsedFilter): Sql | undefined {
   return oneOf(allMissed ? sql`d.missed_as` : sql`d.status`, filter.status, sql`delivery_status`);
 }
 
-function windowConditions({ from, to, time_field }: ParsedFilter): (Sql | undefined)[] {
-  if (time_field !== 'last_attempt')
-    return [from && sql`d.id >= ${firstIdAt(from)}::uuid`, to && sql`d.id < ${firstIdAt(to)}::uuid`];
-  const within = (column: Sql): Sql =>
-    sql`${column} >= ${from ?? '-infinity'}::timestamptz AND ${column} < ${to ?? 'infinity'}::timestamptz`;
-  // The second is implied by the first, and lets the attempts' index narrow the search.
-  return (from ?? to)
-    ? [
-        within(sql`d.last_attempt_at`),
-        sql`d.id IN (SELECT delivery_id FROM attempts WHERE ${within(sql`created_at`)})`,
-      ]
-    : [];
+type Window = Pick<ParsedFilter, 'from' | 'to'>;
+
+/** As in the definition of `late_attempt_at`. */
+const PROMPT_MS = 60_000;
+
+const receivedIn = ({ from, to }: Window): Sql =>
+  sql`${from ? sql`d.id >= ${firstIdAt(from)}::uuid` : sql`true`} AND ${to ? sql`d.id < ${firstIdAt(to)}::uuid` : sql`true`}`;
+
+const within = (column: Sql, { from, to }: Window): Sql =>
+  sql`${column} >= ${from ?? '-infinity'}::timestamptz AND ${column} < ${to ?? 'infinity'}::timestamptz`;
+
+/**
+ * Where the deliveries that were last tried in the filter's window are, if it has such a window. Those tried at once
+ * are found by when they were received, and the rest have an index.
+ */
+export function triedIn({ from, to, time_field }: ParsedFilter): { prompt: Sql; late: Sql } | null {
+  if (time_field !== 'last_attempt' || !(from ?? to)) return null;
+  return {
+    prompt: sql`d.late_attempt_at IS NULL AND ${receivedIn({ from: from && later(from, -PROMPT_MS), to })}`,
+    late: within(sql`d.late_attempt_at`, { from, to }),
+  };
+}
+
+function windowCondition(filter: ParsedFilter): Sql {
+  const tried = triedIn(filter);
+  if (!tried) return receivedIn(filter);
+  return sql`${within(sql`d.last_attempt_at`, filter)} AND (${tried.prompt} OR ${tried.late})`;
 }
 
 /** Whether the filter names something that an index leads to, so that its cost follows its matches. */
@@ -146,7 +162,7 @@ export function filterCondition(filter: ScopedFilter): Sql {
       )`,
     filter.outage_id && missedIn(filter.outage_id),
     filter.missed_before && sql`d.missed_as IS NOT NULL AND d.missed_at < ${filter.missed_before}`,
-    ...windowConditions(filter),
+    windowCondition(filter),
   ];
   return joinSql([sql`true`, ...conditions.filter((condition) => typeof condition === 'object')], ' AND ');
 }

@@ -1,7 +1,7 @@
 import { DELIVERY_STATUSES } from '@/lib/domain/delivery';
 import { type Grain, GRAINS } from '@/lib/domain/rollup-window';
-import { joinSql, type Sql, sql } from '@/lib/server/platform/database';
-import { filterCondition, isKeyed, type ScopedFilter } from './filter-sql';
+import { joinSql, noSql, type Sql, sql } from '@/lib/server/platform/database';
+import { filterCondition, isKeyed, type ScopedFilter, triedIn } from './filter-sql';
 import { isRolledUp, ofEndpoints, rolledUpPart, sumOf } from './rollups';
 
 const [MINUTE, HOUR, DAY] = GRAINS;
@@ -97,16 +97,8 @@ function guidedByRollups(search: Search): Sql {
 
 /** Starts a search by reading at the newest delivery that could match, past whatever came after it. */
 function belowCeiling(filter: ScopedFilter, before?: string): Sql {
-  const { status, from, to, time_field } = filter;
   if (isKeyed(filter)) return sql`true`;
-  if (time_field === 'last_attempt' && from && to && !before) {
-    return sql`d.id <= (
-      SELECT delivery_id FROM (
-        SELECT delivery_id FROM attempts WHERE created_at >= ${from} AND created_at < ${to} OFFSET 0
-      ) tried ORDER BY 1 DESC LIMIT 1
-    )`;
-  }
-  const isUnindexed = status?.some((one) => one === 'delivered' || one === 'pending');
+  const isUnindexed = filter.status?.some((one) => one === 'delivered' || one === 'pending');
   return isUnindexed ? sql`d.id <= (${newestIds(rolledUpPart(filter), 1, before)})` : sql`true`;
 }
 
@@ -118,8 +110,14 @@ export function newestIds(filter: ScopedFilter, limit: number, before?: string):
   const { from, to } = filter;
   const isBefore = before ? sql`d.id < ${before}::uuid` : sql`true`;
   const newest = (count: number): Sql => sql`ORDER BY id DESC LIMIT ${count}`;
-  if (!isRolledUp(filter))
-    return sql`SELECT id FROM deliveries d WHERE ${filterCondition(filter)} AND ${isBefore} AND ${belowCeiling(filter, before)} ${newest(limit)}`;
+  if (!isRolledUp(filter)) {
+    const matches = sql`SELECT id FROM deliveries d WHERE ${filterCondition(filter)} AND ${isBefore}`;
+    const tried = triedIn(filter);
+    if (!tried) return sql`${matches} AND ${belowCeiling(filter, before)} ${newest(limit)}`;
+    // The late ones may lie anywhere in history, so a first page finds them by their index and not by walking to them.
+    const late = sql`SELECT id FROM (${matches} AND ${tried.late} ${before ? noSql : sql`OFFSET 0`}) late`;
+    return sql`(${matches} AND ${tried.prompt} ${newest(limit)}) UNION ALL (${late} ${newest(limit)}) ${newest(limit)}`;
+  }
 
   const inRange = sql`${filterCondition({ from, to } as ScopedFilter)} AND ${isBefore}`;
   const end = Math.min(

@@ -263,6 +263,7 @@ CREATE TABLE "deliveries" (
     "endpoint_id" UUID NOT NULL,
     "received_at" TIMESTAMPTZ(3) NOT NULL,
     "last_attempt_at" TIMESTAMPTZ(3),
+    "late_attempt_at" TIMESTAMPTZ(3) GENERATED ALWAYS AS (CASE WHEN "last_attempt_at" - "received_at" NOT BETWEEN '0' AND '1 minute' THEN "last_attempt_at" END) STORED,
     "missed_at" TIMESTAMPTZ(3),
     "source_id" UUID,
     "replay_of" UUID,
@@ -622,11 +623,11 @@ CREATE INDEX "events_provider_delivery_id_idx" ON "events"("provider_delivery_id
 CREATE UNIQUE INDEX "events_event_key_key_scope_key" ON "events"("event_key", "key_scope") WHERE (event_key IS NOT NULL);
 CREATE INDEX "deliveries_endpoint_id_id_idx" ON "deliveries"("endpoint_id", "id");
 CREATE INDEX "deliveries_tenant_id_idx" ON "deliveries"("tenant", "id") WHERE (tenant <> 'default'::text);
+CREATE INDEX "deliveries_late_attempt_at_idx" ON "deliveries"("late_attempt_at") WHERE (late_attempt_at IS NOT NULL);
 CREATE INDEX "deliveries_missed_as_id_idx" ON "deliveries"("missed_as", "id") WHERE (missed_as IS NOT NULL);
 CREATE INDEX "deliveries_endpoint_id_missed_as_id_idx" ON "deliveries"("endpoint_id", "missed_as", "id") WHERE (missed_as IS NOT NULL);
 CREATE INDEX "deliveries_endpoint_id_missed_at_idx" ON "deliveries"("endpoint_id", "missed_at") WHERE (missed_as IS NOT NULL);
 CREATE INDEX "attempts_seq_idx" ON "attempts"("seq");
-CREATE INDEX "attempts_created_at_idx" ON "attempts" USING BRIN ("created_at");
 CREATE INDEX "delivery_counts_endpoint_id_grain_seconds_bucket_idx" ON "delivery_counts"("endpoint_id", "grain_seconds", "bucket");
 CREATE INDEX "queue_endpoint_id_track_due_at_delivery_id_idx" ON "queue"("endpoint_id", "track", "due_at", "delivery_id") WHERE (claim IS NULL);
 CREATE INDEX "queue_endpoint_id_idx" ON "queue"("endpoint_id") WHERE (claim IS NOT NULL);

@@ -56,8 +56,6 @@ ALTER TABLE deliveries SET (autovacuum_analyze_threshold = 50000, autovacuum_vac
 ALTER TABLE payloads ALTER sealed SET STATISTICS 0;
 ALTER TABLE delivery_contents ALTER sealed SET STATISTICS 0;
 
-ALTER INDEX attempts_created_at_idx SET (autosummarize = on);
-
 -- Records that cannot change
 
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
