@@ -2,6 +2,7 @@ import type { Client } from '@/lib/client';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
 import type { Figure } from '../figure';
 import { measureThroughput } from '../load';
+import { finishRun, prepareRecovery } from '../outage';
 import type { Round } from '../round';
 import { type History, seedHistory } from '../seed';
 import { p95Of } from '../statistics';
@@ -62,6 +63,7 @@ async function timeIndexedReads(
   api: Client,
   endpointId: string,
   day: DeliveryFilter,
+  run_id: string,
 ): Promise<Record<string, Pick<Figure, 'value' | 'note'>>> {
   const [known] = (await api.listDeliveries({ ...day, status: ['failed'], limit: 1 })).items;
   if (!known) throw new Error('The seeded history has no failed delivery.');
@@ -74,10 +76,12 @@ async function timeIndexedReads(
     { tenant: ['tenant-3'] },
     day,
   ];
-  const lookups = [known.id, known.event_id, event_key ?? '', known.entity_key ?? ''];
+  const lookups = [known.id, known.event_id, event_key ?? '', known.entity_key ?? '', run_id];
   const times: number[] = [];
   for (const q of lookups) times.push(await p95Of(() => api.lookUp({ q })));
   times.push(await p95Of(() => api.listDeliveries({ entity_key: known.entity_key ?? '' })));
+  times.push(await p95Of(() => api.listDeliveries({ run_id })));
+  times.push(await p95Of(() => api.getRun({ id: run_id })));
   return {
     'Lists, counts and charts': await slowestView(api, filters, 20),
     Lookups: { value: Math.max(...times) },
@@ -98,27 +102,32 @@ export async function* history(round: Round): AsyncGenerator<Figure> {
     const [endpointId = ''] = endpointIds;
     await round.warmUp(reprise, bodies);
     const emptyRate = await ingest();
+    const recovery = await prepareRecovery(reprise, bodies, 5000);
+    const run = await recovery.start({ rate_per_second: 5000 });
+    await finishRun(reprise, run, recovery.batch);
 
     const daysAgo = (days: number): Date => new Date(Date.now() - days * DAY_MS);
     const window = { from: daysAgo(2), to: daysAgo(1) };
     const day = { from: window.from.toISOString(), to: window.to.toISOString() };
     const statuses: History['statuses'] = [...Array<'delivered'>(18).fill('delivered'), 'failed', 'dropped'];
     await seed(reprise, { ...window, count: small, endpointIds, statuses });
-    const before = await timeIndexedReads(api, endpointId, day);
+    const before = await timeIndexedReads(api, endpointId, day, run.id);
+
+    await seed(reprise, { from: daysAgo(20), to: window.from, count: large - small, endpointIds, statuses });
+    const after = await timeIndexedReads(api, endpointId, day, run.id);
     const others: DeliveryFilter[] = [
       { type: ['order.refunded'] },
       { status_code: [503] },
       { provenance: ['rebuild'] },
       { time_field: 'last_attempt' },
+      { time_field: 'last_attempt', endpoint_id: [endpointId] },
+      { time_field: 'last_attempt', error_class: ['dns'] },
     ];
     const unindexed = await slowestView(
       api,
       others.map((filter) => ({ ...day, ...filter })),
       3,
     );
-
-    await seed(reprise, { from: daysAgo(20), to: window.from, count: large - small, endpointIds, statuses });
-    const after = await timeIndexedReads(api, endpointId, day);
     const figures = Object.entries(after).flatMap(([name, { value, note }]): Figure[] => [
       { name: `${name}, p95 at ${count(large)}`, value, note, unit: 'ms', target: { max: 100 } },
       {

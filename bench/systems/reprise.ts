@@ -32,6 +32,8 @@ export async function startReprise(stage: Stage, profileDir?: string): Promise<S
   const profiling = profileDir ? ['--cpu-prof', `--cpu-prof-dir=${profileDir}`] : [];
   const pid = await stage.launch('Reprise', process.execPath, [...profiling, BIN, 'serve'], env);
   await untilHealthy('Reprise', port);
+  // The console is loaded, as it is wherever someone has opened it.
+  await (await fetch(`${urlOf(port)}/login`)).text();
 
   async function addMember(email: string, roles: Role[]): Promise<string> {
     const flags = [...roles.flatMap((role) => ['--role', role]), '--json'];
