@@ -80,7 +80,8 @@ test('a backup taken under load moves an embedded install to a server, where it 
 });
 
 test('a damaged backup restores nothing, and a sound one opens in a later release', async () => {
-  const { reprise } = await afterOutage(3);
+  const { reprise, api, consumer } = await afterOutage(3);
+  await api.createAlertChannel({ name: 'on call', url: consumer.url, kinds: ['break_glass'] });
   const scratch = mkdtempSync(join(tmpdir(), 'reprise-backup-'));
   const file = join(scratch, 'backup.zip');
   await writeBackup(reprise.services, file, () => undefined);
@@ -108,6 +109,10 @@ test('a damaged backup restores nothing, and a sound one opens in a later releas
   await expect(openBackup(join(scratch, 'half.zip'))).rejects.toThrow(/cannot be read as a Reprise backup/);
 
   await load();
+  expect(await queryOnce(target.url, 'SELECT name, paused FROM endpoints ORDER BY name')).toEqual([
+    { name: 'billing', paused: true },
+    { name: 'on call', paused: false },
+  ]);
   const later = join(scratch, 'migrations');
   cpSync(join(packageRoot, 'prisma/migrations'), later, { recursive: true });
   cpSync(join(later, '0001_tables'), join(later, '9999_later'), { recursive: true });

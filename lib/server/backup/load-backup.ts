@@ -50,7 +50,10 @@ async function loadTable(client: pg.Client, backup: Backup, table: BackedUpTable
     throw new Error(`The backup is damaged: the table ${table.name} does not match its hash.`);
 }
 
-/** All or nothing. Every endpoint that could send is paused in the same commit, and marked for `resumeSending`. */
+/**
+ * All or nothing. Every endpoint that could send is paused in the same commit, and marked for `resumeSending`.
+ * An alert channel is never paused.
+ */
 export async function loadBackup(
   config: Config,
   url: string,
@@ -83,7 +86,9 @@ export async function loadBackup(
       await client.query('SELECT setval($1, $2)', [pg.escapeIdentifier(name), last_value]);
     await setTriggers('ENABLE');
     await client.query(`
-      WITH stopped AS (UPDATE endpoints SET paused = true WHERE NOT paused AND deleted_at IS NULL RETURNING id)
+      WITH stopped AS (
+        UPDATE endpoints SET paused = true WHERE NOT paused AND deleted_at IS NULL AND NOT is_alert_channel RETURNING id
+      )
       INSERT INTO restore_pauses SELECT id FROM stopped ON CONFLICT DO NOTHING`);
     await client.query('COMMIT; ANALYZE');
   } finally {
