@@ -16,25 +16,40 @@ const HOP_HEADERS = new Set(['connection', 'keep-alive', 'expect', 'upgrade']);
 const passedOn = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
   Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.has(name)));
 
+const hasBody = ({ headers }: IncomingMessage): boolean =>
+  'content-length' in headers || 'transfer-encoding' in headers;
+
 /** Streams a request to the office and its answer back. Whichever side is cut off cuts off the other. */
 export function forwardTo(address: Address): Handler {
   // With a timeout, Node drops an idle connection before the server's announced limit would.
   const agent = new Agent({ keepAlive: true, timeout: LIMITS.keepAliveTimeout });
+  // A redirect to the sign-in page repeats the request's address, percent-encoded.
+  const office = { ...address, agent, maxHeaderSize: 4 * LIMITS.maxHeaderSize };
   return (request, response) =>
     new Promise((resolve) => {
       const headers = { ...passedOn(request.headers), [CLIENT_ADDRESS_HEADER]: clientAddress(request) };
       const { method, url: path } = request;
-      const onward = send({ ...address, agent, method, path, headers }, (answer) => {
+      const onward = send({ ...office, method, path, headers }, (answer) => {
         const { 'transfer-encoding': _, ...answered } = passedOn(answer.headers);
+        // The rest of a refused upload is discarded here, for as long as a closing connection lingers.
+        if (!request.complete) answered.connection = 'close';
+        request.unpipe(onward).resume();
         response.writeHead(answer.statusCode ?? 500, answered);
-        pipeline(answer, response, () => resolve());
+        pipeline(answer, response, () => {
+          if (!onward.writableFinished) onward.destroy();
+          resolve();
+        });
       });
       const cutOff = (): void => {
         onward.destroy();
         request.socket.destroy();
         resolve();
       };
-      request.on('error', cutOff).pipe(onward.on('error', cutOff));
+      // Once an answer has begun, only its own stream can tell whether it came whole.
+      onward.on('error', () => response.headersSent || cutOff());
       response.on('close', () => response.writableFinished || cutOff());
+      // The office may refuse on the headers alone, which would otherwise wait for the body's first byte.
+      if (hasBody(request)) onward.flushHeaders();
+      request.on('error', cutOff).pipe(onward);
     });
 }

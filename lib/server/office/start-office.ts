@@ -19,18 +19,27 @@ export interface OfficeSettings {
  */
 export async function startOffice(
   workerData: OfficeSettings,
+  script = join(packageRoot, 'dist/office-thread.js'),
 ): Promise<{ handle: Handler; stop: () => Promise<void> }> {
-  const thread = new Worker(join(packageRoot, 'dist/office-thread.js'), {
-    workerData,
-    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+  const thread = new Worker(script, { workerData, resourceLimits: { maxYoungGenerationSizeMb: 12 } });
+  // On a thread, `process.exit` ends only that thread, and raises no error.
+  const ended = new Promise<number>((resolve) => thread.once('exit', resolve)).then((code) => {
+    throw new Error(`The thread of the API and the console ended by itself, with code ${code}.`);
   });
-  // From here on nothing listens for the thread's errors, so one ends the process as it would on any thread.
-  const [address] = (await once(thread, 'message')) as [Address];
+  const reply = (): Promise<unknown[]> => Promise.race([once(thread, 'message'), ended]);
+  const [address] = (await reply()) as [Address];
+
+  // From here on the thread's error, or its end, is left unhandled, and so ends the process.
+  let isStopping = false;
+  void ended.catch((error: unknown) => {
+    if (!isStopping) throw error;
+  });
   return {
     handle: forwardTo(address),
     async stop() {
+      isStopping = true;
       thread.postMessage('stop');
-      await once(thread, 'message');
+      await reply();
       await thread.terminate();
     },
   };
