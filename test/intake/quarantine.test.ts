@@ -1,6 +1,8 @@
+import { createHmac } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
 import { REFUSED_LIMITS } from '@/lib/domain/quarantine';
+import { transaction } from '@/lib/server/platform/database';
 import { startTestReprise } from '@/test/support/reprise';
 import {
   addEndpoint,
@@ -152,8 +154,74 @@ test('entries are reassigned and decided in bulk, and fall overdue', async () =>
 
 test('while a source changes its secret, both can be accepted for a time', async () => {
   const { reprise, api, source, send } = await withSource(WRONG);
-  await api.updateSource({ id: source.id, secret: RIGHT, overlap_seconds: 60 });
+  const rotate = () => api.updateSource({ id: source.id, secret: RIGHT, overlap_seconds: 60 });
+  await rotate();
+  // As after an answer that was lost.
+  await rotate();
   expect([await send('a'), await send('b', { signedWith: WRONG })]).toEqual([200, 200]);
   reprise.clock.advance(61_000);
   expect([await send('c'), await send('d', { signedWith: WRONG })]).toEqual([200, 401]);
+});
+
+test.each([
+  { hoursApart: 23, dropped: 0 },
+  { hoursApart: 25, dropped: 1 },
+])(
+  'a re-verified event with no id repeats the same body only within a day: $hoursApart hours apart',
+  async ({ hoursApart, dropped }) => {
+    const reprise = await startTestReprise();
+    const api = reprise.owner;
+    const source = await api.createSource({
+      name: 'a',
+      scheme: 'hmac',
+      secret: 'old',
+      hmac: { header: 'x-mac' },
+    });
+    await addEndpoint(reprise, { source_ids: [source.id] });
+    const body = '{"type":"stock.low"}';
+    async function send(secret: string) {
+      const headers = { 'x-mac': createHmac('sha256', secret).update(body).digest('hex') };
+      return (await fetch(source.url, { method: 'POST', headers, body })).json();
+    }
+    await send('old');
+    reprise.clock.advance(hoursApart * 3_600_000);
+    await send('new');
+    reprise.clock.advance(1000);
+    await api.updateSource({ id: source.id, secret: 'new' });
+    await api.reverifySource({ id: source.id, ...WHY });
+    expect(await api.countDeliveries({})).toMatchObject({ dropped });
+    expect((await send('new')).data.duplicate).toBe(true);
+  },
+);
+
+test('a source that moves to another tenant does not take its quarantine along', async () => {
+  const { reprise, api, source, endpoint, send, open } = await withSource(WRONG);
+  await send('a');
+  await api.deleteEndpoint({ id: endpoint.id });
+  await api.updateSource({ id: source.id, tenant: 'other', secret: RIGHT });
+  const other = await reprise.as('commander', { tenants: ['other'] });
+  expect(await other.reverifySource({ id: source.id, ...WHY })).toEqual({ checked: 0, verified: 0 });
+  expect(await open()).toHaveLength(1);
+});
+
+test('of two changes to a source at once, neither undoes the other', async () => {
+  const { owner: api, db } = await startTestReprise();
+  const { id } = await api.createSource({
+    name: 'a',
+    scheme: 'hmac',
+    secret: 's',
+    hmac: { header: 'x-old' },
+  });
+  const { renaming } = await transaction(db, async (tx) => {
+    await tx.source.updateMany({ data: { hmac: { header: 'x-new' } } });
+    const renaming = api.updateSource({ id, name: 'b' });
+    await expect
+      .poll(
+        () =>
+          db.$executeRaw`SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'`,
+      )
+      .toBeGreaterThan(0);
+    return { renaming };
+  });
+  expect(await renaming).toMatchObject({ name: 'b', hmac: { header: 'x-new' } });
 });

@@ -1,6 +1,7 @@
 import { HELD_BACK_REASONS } from '@/lib/domain/delivery';
 import { later } from '@/lib/server/platform/clock';
 import { type Database, transaction } from '@/lib/server/platform/database';
+import { toHex } from '@/lib/server/platform/digests';
 import { FIRST_ATTEMPTS } from '@/lib/server/queue/tracks';
 import type { NewEvent } from './arrival';
 
@@ -19,12 +20,22 @@ interface Holder {
   payload_sha256: Uint8Array;
 }
 
+/** A source's event with no id of its own is known by its body, and only for a day. */
+export function hasKeyLapsed(
+  event: Pick<NewEvent, 'source_id' | 'event_key' | 'received_at'> & Pick<Holder, 'payload_sha256'>,
+  holder: Pick<Holder, 'received_at'>,
+): boolean {
+  return (
+    later(holder.received_at, BODY_KEY_LIFETIME_MS) <= event.received_at &&
+    event.source_id !== null &&
+    event.event_key === toHex(event.payload_sha256)
+  );
+}
+
 function repeatOf(event: NewEvent, holder: Holder | undefined): Repeat {
   if (!holder) return { kind: 'again' };
   if (!event.source_id && !event.payload_sha256.equals(holder.payload_sha256)) return { kind: 'conflict' };
-  const keyedByBody = event.source_id !== null && event.event_key === event.payload_sha256.toString('hex');
-  const lapsed = keyedByBody && later(holder.received_at, BODY_KEY_LIFETIME_MS) <= event.received_at;
-  return lapsed ? { kind: 'again' } : { kind: 'duplicate', id: holder.id };
+  return hasKeyLapsed(event, holder) ? { kind: 'again' } : { kind: 'duplicate', id: holder.id };
 }
 
 export interface CountedRepeats {

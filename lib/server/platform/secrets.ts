@@ -1,3 +1,4 @@
+import { earliest } from '@/lib/domain/failure-spell';
 import { later } from './clock';
 import type { Keyring } from './keyring';
 
@@ -23,11 +24,22 @@ export function replacedSecret(
   owner: StoredSecrets,
   { secret, overlapSeconds, now }: { secret: string; overlapSeconds: number; now: Date },
 ): Omit<StoredSecrets, 'id'> {
-  const overlaps = overlapSeconds > 0;
+  const sealed_secret = sealSecret(keyring, owner.id, secret);
+  if (overlapSeconds === 0)
+    return { sealed_secret, sealed_previous_secret: null, previous_secret_expires_at: null };
+  const overlapEnd = later(now, overlapSeconds * 1000);
+  if (secret !== currentSecret(keyring, owner))
+    return {
+      sealed_secret,
+      sealed_previous_secret: owner.sealed_secret,
+      previous_secret_expires_at: overlapEnd,
+    };
+  // A request that is sent again must not push out the secret that it replaced, nor give that one more time.
+  const { sealed_previous_secret, previous_secret_expires_at: givenEnd } = owner;
   return {
-    sealed_secret: sealSecret(keyring, owner.id, secret),
-    sealed_previous_secret: overlaps ? owner.sealed_secret : null,
-    previous_secret_expires_at: overlaps ? later(now, overlapSeconds * 1000) : null,
+    sealed_secret,
+    sealed_previous_secret,
+    previous_secret_expires_at: givenEnd && earliest(givenEnd, overlapEnd),
   };
 }
 

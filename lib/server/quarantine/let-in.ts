@@ -3,10 +3,22 @@ import { liveDeliveryId } from '@/lib/domain/ids';
 import { attemptBudget } from '@/lib/domain/ladder';
 import type { Context } from '@/lib/server/access/use-case';
 import { endpointsFor, indexedEnvelope, withBodyKey } from '@/lib/server/intake/arrival';
-import type { Queries } from '@/lib/server/platform/database';
-import type { Prisma } from '@/lib/server/platform/generated/client';
+import { hasKeyLapsed } from '@/lib/server/intake/count-repeats';
 import { searchHashes } from '@/lib/server/intake/declared-fields';
+import type { Queries } from '@/lib/server/platform/database';
+import type { Event, Prisma } from '@/lib/server/platform/generated/client';
 import type { Reinspected } from './inspect-refused';
+
+/** A key that has lapsed is taken from its holder, as it is for an event that arrives valid. */
+async function isKeyHeld(tx: Queries, event: Event): Promise<boolean> {
+  const holder = await tx.event.findFirst({
+    where: { event_key: event.event_key, key_scope: event.source_id },
+  });
+  if (!holder) return false;
+  if (!hasKeyLapsed(event, holder)) return true;
+  await tx.event.update({ where: { id: holder.id }, data: { key_scope: null }, select: { id: true } });
+  return false;
+}
 
 /**
  * Lets refused events in. Each takes its key and gets deliveries that start as dropped, so that they leave through
@@ -23,8 +35,7 @@ export async function letIn(
     const { id: event_id, source_id, tenant, received_at } = event;
     // A large body is parsed only once it is known to be authentic, so the envelope is taken again.
     const envelope = withBodyKey(indexedEnvelope(inspection.envelope), event.payload_sha256);
-    const isRepeat =
-      (await tx.event.count({ where: { event_key: envelope.event_key, key_scope: source_id } })) > 0;
+    const isRepeat = await isKeyHeld(tx, { ...event, event_key: envelope.event_key });
     const { endpoints, unrouted } =
       isRepeat || inspection.handshake
         ? { endpoints: [], unrouted: null }

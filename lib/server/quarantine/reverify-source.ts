@@ -1,5 +1,6 @@
 import { firstIdAt, toPublicId } from '@/lib/domain/ids';
 import { incidentFor } from '@/lib/server/access/actor';
+import { tenantsOf } from '@/lib/server/access/tenancy';
 import type { Context, UseCase } from '@/lib/server/access/use-case';
 import type { Queries } from '@/lib/server/platform/database';
 import { touchIncident } from '@/lib/server/recovery/touch-incident';
@@ -58,7 +59,13 @@ export const reverifySource: UseCase<'reverifySource'> = async (
   for (let after: string | undefined, more = true; more;) {
     const page = await context.change(async (tx, record) => {
       await touchIncident(context, tx, incident, [tenant]);
-      const where = { source_id, closed_at: null, id: { gt: after, lt: firstIdAt(now) } };
+      // A source that was moved to another tenant leaves its entries with the first.
+      const where = {
+        ...tenantsOf(actor),
+        source_id,
+        closed_at: null,
+        id: { gt: after, lt: firstIdAt(now) },
+      };
       const listed = await tx.quarantineEntry.findMany({
         where,
         orderBy: { id: 'asc' },

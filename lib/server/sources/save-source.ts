@@ -51,6 +51,7 @@ export const createSource: UseCase<'createSource'> = (context, { secret, hmac = 
 export const updateSource: UseCase<'updateSource'> = (context, { id, secret, overlap_seconds, ...changes }) =>
   context.change(async (tx, record) => {
     const { actor, keyring, now } = context;
+    await tx.$executeRaw`SELECT FROM sources WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
     const before = await findSource(tx, actor, id);
     const tenant = tenantFor(actor, changes.tenant ?? before.tenant);
     if (
