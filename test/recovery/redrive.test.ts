@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { withOutcome } from '@/test/support/consumer';
 import {
   addEndpoint,
+  afterOutage,
   allDeliveries,
   approvedSelection,
   execute,
@@ -89,3 +90,22 @@ test("a person's decision closes a dead letter, and a redrive then leaves it out
     excluded: { wrong_state: 1 },
   });
 });
+
+test.each([
+  { first: 'rejected', last: 'applied', open: 0 },
+  { first: 'applied', last: 'rejected', open: 1 },
+] as const)(
+  'a report of $first that is sent again does not undo a later $last',
+  async ({ first, last, open }) => {
+    const { reprise, api } = await afterOutage(1);
+    const run = await untilRun(api, await execute(api, await approvedSelection(reprise)), 'completed');
+    const { id } = await onlyDelivery(api);
+    for (const result of [first, last, first]) {
+      reprise.clock.advance(1000);
+      await api.reportOutcome({ id, result });
+    }
+    expect((await onlyDelivery(api)).outcome?.result).toBe(last);
+    expect((await api.getRun({ id: run.id })).counts).toMatchObject({ [first]: 0, [last]: 1 });
+    expect((await api.listDeadLetters({ status: 'open' })).items).toHaveLength(open);
+  },
+);

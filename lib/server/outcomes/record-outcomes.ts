@@ -43,6 +43,7 @@ export async function recordOutcomes(
         INSERT INTO outcomes (delivery_id, result, failure_class, tenant, reported_at)
         SELECT delivery_id, result, failure_class, tenant, ${now} FROM report ORDER BY delivery_id
         ON CONFLICT DO NOTHING
+        RETURNING delivery_id, result
       ), opened AS (
         INSERT INTO dead_letters (id, delivery_id, event_id, endpoint_id, tenant, type, failure_class, created_at)
         SELECT dead_letter_id, delivery_id, event_id, endpoint_id, tenant, type, failure_class, ${now}
@@ -51,9 +52,9 @@ export async function recordOutcomes(
       ), closed AS (
         UPDATE dead_letters SET closed_at = ${now}, closed_by = 'system', closing_reason = 'The consumer has applied it since.'
         WHERE id = ANY(ARRAY(
-          SELECT earlier.id FROM report CROSS JOIN LATERAL (
+          SELECT earlier.id FROM stored CROSS JOIN LATERAL (
             SELECT id FROM dead_letters
-            WHERE delivery_id BETWEEN first_in_lineage(report.delivery_id) AND report.delivery_id AND closed_at IS NULL OFFSET 0
+            WHERE delivery_id BETWEEN first_in_lineage(stored.delivery_id) AND stored.delivery_id AND closed_at IS NULL OFFSET 0
           ) earlier
           WHERE result = 'applied'
         ))
@@ -64,7 +65,8 @@ export async function recordOutcomes(
         WHERE selection_id = (SELECT selection_id FROM runs WHERE id = report.run_id) AND sent_delivery_id = report.delivery_id LIMIT 1
       ) sent
       WHERE report.run_id IS NOT NULL AND item.delivery_id = sent.delivery_id AND item.selection_id = sent.selection_id
-        AND (item.outcome IS NULL OR (item.outcome <> report.result AND report.result IN ('applied', 'rejected')))`;
+        AND (item.outcome IS NULL OR (report.result IN ('applied', 'rejected')
+          AND (report.delivery_id, report.result) IN (SELECT * FROM stored)))`;
     if (details.length > 0) await tx.deliveryContent.createMany({ data: details, skipDuplicates: true });
   });
 }
