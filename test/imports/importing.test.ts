@@ -57,9 +57,12 @@ test.each(['github', 'stripe'] as const)(
     const trail = (await api.listAudit({ incident: WHY.incident })).items
       .map(({ action }) => action)
       .reverse();
-    expect(trail.filter((action) => action.startsWith('comparison.'))).toEqual(
-      ['started', 'completed', 'import_started', 'imported'].map((action) => `comparison.${action}`),
-    );
+    const { timeline } = await api.getIncident({ ticket: WHY.incident });
+    for (const actions of [trail, timeline.map(({ action }) => action)]) {
+      expect(actions.filter((action) => action.startsWith('comparison.'))).toEqual(
+        ['started', 'completed', 'import_started', 'imported'].map((action) => `comparison.${action}`),
+      );
+    }
   },
 );
 

@@ -72,8 +72,9 @@ test('the timeline tells a viewer the story, from the outage to the close', asyn
 });
 
 test('commanders close and reopen, admins hold, and a new recovery reopens on the record', async () => {
-  const { reprise, api } = await afterOutage(1);
+  const { reprise, api, endpoint } = await afterOutage(1);
   await approvedSelection(reprise);
+  const { id } = (await api.listDeliveries({})).items[0]!;
   const [commander, admin] = [await reprise.as('commander'), await reprise.as('admin')];
   const bound = await reprise.as('commander', { incident: 'INC-2' });
   const why = { ticket, reason: 'Counsel asked' };
@@ -83,6 +84,8 @@ test('commanders close and reopen, admins hold, and a new recovery reopens on th
     () => commander.placeLegalHold(why),
     () => bound.closeIncident(why),
     () => bound.addIncidentNote({ ticket, text: 'x' }),
+    () => bound.pauseEndpoint({ id: endpoint.id, incident: ticket }),
+    () => bound.reconcileDelivery({ id, note: 'x', incident: ticket }),
   ])
     expect(await refusalOf(call())).toBe('forbidden');
   expect(await refusalOf(commander.reopenIncident(why))).toBe('conflict');

@@ -7,7 +7,7 @@ import { audited } from '@/lib/server/audit/audited';
 import { recordRefusal } from '@/lib/server/audit/record-refusal';
 import type { Queries } from '@/lib/server/platform/database';
 import type { Services } from '@/lib/server/services';
-import { type Actor, requirePermission, STRANGER } from './actor';
+import { type Actor, incidentFor, requirePermission, STRANGER } from './actor';
 import { parseInput } from './parse-input';
 
 /** The action is the route's, unless the entry names another. */
@@ -64,6 +64,9 @@ export async function execute<Name extends RouteName>(
   try {
     if (route.permission !== 'public') requirePermission(actor, route.permission);
     const parsed = parseInput(route.input, input, pathFields(route)) as InputOf<Name>;
+    // Where a call is audited, `incident` says what it is done under, which a bound key cannot choose.
+    if (route.action && 'incident' in parsed && typeof parsed.incident === 'string')
+      incidentFor(actor, parsed.incident);
     const output = await useCase(createContext(services, actor, route.action ?? name), parsed);
     return z.encode(route.output, output) as z.input<Routes[Name]['output']>;
   } catch (refusal) {

@@ -12,7 +12,7 @@ import { outageLines, type TimelineLine } from './outage-lines';
 
 /** A key that is bound to an incident puts it on all of its entries. A viewer may not read those about access. */
 const STORY =
-  '^(selection|run|delivery|dead_letter|quarantine|source|endpoint|import|payload|incident|evidence)\\.';
+  '^(selection|run|delivery|dead_letter|quarantine|source|endpoint|comparison|payload|incident|evidence)\\.';
 
 function toLine(entry: AuditEntry): TimelineLine {
   const summary = summarize({ ...entry, details: entry.details as Record<string, unknown> });
