@@ -73,15 +73,16 @@ async function wire(config: Config, options: StartOptions, cleanup: Cleanup): Pr
   cleanup.push(() => jobs.stop());
   if (!options.http && !options.office && !worker) return { services, jobs };
 
+  let refreshing = Promise.resolve();
   const signals = new SignalListener(platform.databaseUrl, log, (signal) => {
     if (signal.kind !== 'configuration') worker?.onSignal(signal);
     else
-      core.catalog
+      refreshing = core.catalog
         .refresh()
         .catch((err: unknown) => log.warn({ err }, 'The configuration could not be read'));
   });
   await signals.start();
-  cleanup.push(() => signals.stop());
+  cleanup.push(() => signals.stop().then(() => refreshing));
   await core.catalog.refresh();
   if (worker) {
     cleanup.push(() => worker.stop());
