@@ -67,7 +67,6 @@ const erasure = z.object({
 export type Erasure = z.input<typeof erasure>;
 
 const erasurePreview = z.object({ tenant: z.string(), ...erasureTally.shape, estimated });
-export type ErasurePreview = z.input<typeof erasurePreview>;
 
 export const erasureRoutes = {
   previewErasure: route({

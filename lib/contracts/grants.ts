@@ -2,14 +2,7 @@ import { z } from 'zod';
 import { id, instant, paging, reason } from './fields';
 import { listRoute, route } from './route';
 
-export const GRANT_STATUSES = [
-  'waiting',
-  'countersigned',
-  'rejected',
-  'withdrawn',
-  'stale',
-  'expired',
-] as const;
+const GRANT_STATUSES = ['waiting', 'countersigned', 'rejected', 'withdrawn', 'stale', 'expired'] as const;
 
 export const grantRequest = z.object({
   id: id('grt'),
@@ -37,9 +30,9 @@ export const mayWait = {
     .describe('Set when the change waits for a second person. The rest of the answer is then unchanged.'),
 };
 
-export const grantDecision = z.strictObject({ id: id('grt'), comment: reason.optional() });
+const grantDecision = z.strictObject({ id: id('grt'), comment: reason.optional() });
 
-export const countersignedRequest = grantRequest.extend({
+const countersignedRequest = grantRequest.extend({
   invitation_url: z.string().nullable().describe('A link for the countersigner to pass on. Shown only here.'),
 });
 

@@ -34,7 +34,7 @@ const progress = z.object({
   sealed_at: instant.nullable(),
 });
 
-export const sealStatus = z.object({
+const sealStatus = z.object({
   events: progress,
   attempts: progress,
   last_checkpoint: z.object({ seq: count, at: instant }).nullable().describe('Its entry in the audit trail.'),

@@ -27,7 +27,7 @@ export function canaryHold(failure: string): Hold {
   };
 }
 
-export function canaryFailure({ state, outcome, quarantined_for }: CanaryItem): string | null {
+function canaryFailure({ state, outcome, quarantined_for }: CanaryItem): string | null {
   if (outcome === 'rejected') return 'The consumer rejected it.';
   if (quarantined_for === 'transform_error') return 'The transform threw or overran its limits.';
   return state === 'exhausted' ? 'It spent its attempts without a 2xx.' : null;

@@ -29,7 +29,6 @@ export const COMPARISON_STATUSES = [
   'failed',
   'cancelled',
 ] as const;
-export type ComparisonStatus = (typeof COMPARISON_STATUSES)[number];
 
 export const FINDING_TEXT = {
   missing: 'It never arrived.',

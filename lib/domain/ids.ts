@@ -19,7 +19,6 @@ export interface IdRange {
 export const MAX_ENDPOINTS_PER_EVENT = 0xffff;
 
 const EVENT_PART_LENGTH = 28;
-const LINEAGE_PART_LENGTH = 32;
 const MAX_MILLISECONDS = 2 ** 48 - 1;
 
 const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
@@ -80,11 +79,6 @@ export function eventIdOf(deliveryId: string): string {
 
 export function deliveriesOfEvent(eventId: string): IdRange {
   return { gte: eventId, lte: `${eventId.slice(0, EVENT_PART_LENGTH)}ffffffff` };
-}
-
-export function lineageOf(deliveryId: string): IdRange {
-  const lineage = deliveryId.slice(0, LINEAGE_PART_LENGTH);
-  return { gte: `${lineage}0000`, lte: `${lineage}ffff` };
 }
 
 /** Sorts before every id made at or after `time`, and after every earlier one. */

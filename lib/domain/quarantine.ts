@@ -55,7 +55,6 @@ export type QuarantineDecision = (typeof QUARANTINE_DECISIONS)[number];
 
 /** How an entry was closed: a person's decision, or something that made one needless. */
 export const QUARANTINE_CLOSINGS = [...QUARANTINE_DECISIONS, 'reverified', 'valid_copy', 'replayed'] as const;
-export type QuarantineClosing = (typeof QUARANTINE_CLOSINGS)[number];
 
 export const QUARANTINE_DUE_MS = 72 * 3600 * 1000;
 

@@ -8,7 +8,7 @@ import type { Sandbox } from './outbound/transform/types';
 import type { Platform } from './platform/platform';
 import type { Settlement } from './queue/settlement';
 
-/** What happens in this process, for metrics. */
+/** What happens on this thread, for metrics. */
 export interface TelemetryEvents {
   attempt: [Settlement];
   /** A webhook or a published event was answered with this status, after so many milliseconds. */
@@ -24,7 +24,7 @@ export interface CoreServices extends Platform {
   telemetry: EventEmitter<TelemetryEvents>;
 }
 
-/** Everything that a use case can reach. There is one set for each process. */
+/** Everything that a use case can reach. There is one set for each thread, and they share only the database. */
 export interface Services extends CoreServices {
   eventStore: EventStore;
   refusedStore: RefusedStore;

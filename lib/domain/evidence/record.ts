@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OUTCOME_RESULTS } from '@/lib/domain/delivery';
+import { isAccepted, OUTCOME_RESULTS } from '@/lib/domain/delivery';
 import { idPattern } from '@/lib/domain/ids';
 import { AUTHORIZATIONS, ITEM_STATES, RECOVERY_KINDS, SELECTION_STATUSES } from '@/lib/domain/recovery';
 import { countItems, type RunCounts } from '@/lib/domain/run-counts';
@@ -162,7 +162,7 @@ export type QuarantineRecord = z.infer<typeof quarantineRecord>;
 export type EntryRecord = z.infer<typeof entryRecord>;
 
 export function isAcceptance({ status_code }: AttemptRecord): boolean {
-  return status_code !== null && status_code >= 200 && status_code < 300;
+  return isAccepted(status_code);
 }
 
 export function totalCounts(selections: readonly SelectionRecord[]): RunCounts {

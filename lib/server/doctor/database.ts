@@ -1,8 +1,8 @@
 import type { Platform } from '@/lib/server/platform/platform';
 import { fail, type Problem, warn } from './problem';
 
-/** Two pools, and the connections for signals, jobs and keys. */
-const CONNECTIONS_PER_PROCESS = 22;
+/** `serve` has two pools on each of its two threads, and connections for signals and jobs. */
+const CONNECTIONS_PER_PROCESS = 40;
 
 interface Facts {
   fsync: string;

@@ -3,13 +3,17 @@ import { Refusal } from '@/lib/domain/refusal';
 import { isUnavailable } from '@/lib/server/platform/database-errors';
 import type { Services } from '@/lib/server/services';
 
-export const RETRY_AFTER_SECONDS = 2;
+const RETRY_AFTER_SECONDS = 2;
 
 /** A response, before it is written to Node's stream or to Hono. */
 export interface Answer {
   status: number;
   headers: Record<string, string>;
   body: string;
+}
+
+export function toResponse({ body, ...init }: Answer): Response {
+  return new Response(body, init);
 }
 
 /** Frames the answers to one request. */

@@ -7,7 +7,7 @@ import { Refusal } from '@/lib/domain/refusal';
 import { type Actor, may, STRANGER } from '@/lib/server/access/actor';
 import { execute } from '@/lib/server/access/use-case';
 import type { Services } from '@/lib/server/services';
-import { type Answer, Answers } from './answer';
+import { Answers, toResponse } from './answer';
 import { identify } from './identify';
 import { openApiDocument } from './openapi';
 import type { OpenApiDocument } from './openapi-types';
@@ -36,10 +36,6 @@ function parseJson(body: Buffer): Record<string, unknown> {
   if (typeof value === 'object' && value !== null && !Array.isArray(value))
     return value as Record<string, unknown>;
   throw new Refusal('invalid_request', 'The body must be a JSON object.');
-}
-
-export function toResponse({ body, ...init }: Answer): Response {
-  return new Response(body, init);
 }
 
 /** A change that waits for a second person has been accepted, not made. */

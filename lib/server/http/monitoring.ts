@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import type { Services } from '@/lib/server/services';
-import { Answers } from './answer';
+import { Answers, toResponse } from './answer';
 import { serveMetrics } from './metrics';
 
 /** `/healthz` and `/metrics`. */
@@ -12,9 +12,6 @@ export function createMonitoring(services: Services): Hono {
       return call.json({ status: 'ok' });
     })
     .get('/metrics', serveMetrics(services))
-    .onError((error) => {
-      const { body, ...init } = new Answers(services).error(error);
-      return new Response(body, init);
-    });
+    .onError((error) => toResponse(new Answers(services).error(error)));
   return app;
 }

@@ -14,7 +14,7 @@ import { currentPolicy } from '@/lib/server/policy/current-policy';
 import { accessOf, daysRemembered, historyName } from './stored-access';
 
 /** Refuses a source whose history cannot be read, or cannot be matched with its events. */
-export async function usableAccess(db: Queries, source: Source): Promise<HistoryAccess> {
+async function usableAccess(db: Queries, source: Source): Promise<HistoryAccess> {
   const access = await accessOf(db, source);
   if (!access?.sealed_token)
     throw new Refusal(
