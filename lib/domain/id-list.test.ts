@@ -36,6 +36,10 @@ test('counts repeats', () => {
   expect(readIdList(`${A}\n${B}\n${A.toUpperCase()}`)).toMatchObject({ ids: [A, B], repeats: 1 });
 });
 
+test('reports text between the heading and the first id', () => {
+  expect(readIdList(`delivery_id\nunknown\n${A}`)).toMatchObject({ ids: [A], problems: [{ line: 2 }] });
+});
+
 test('reports what is not an id with its line, the first line too', () => {
   const { ids, problems } = readIdList(`${A.slice(0, -1)},x\n${B},"two\nlines"\n\n${EVENT},x\n,x\nTotal,4`);
   expect(ids).toEqual([B]);

@@ -91,13 +91,15 @@ function readTable(rows: Row[]): IdList {
   const start = rows.findIndex(({ cells }) =>
     cells.some((cell) => words(cell).some((word) => MEANT_AS_ID.test(word))),
   );
-  const body = rows.slice(Math.max(start, 0));
+  const above = rows.slice(0, Math.max(start, 0));
+  const headed = above.findLastIndex(({ cells }) =>
+    cells.some((cell) => ID_HEADING.test(words(cell).join(' '))),
+  );
+  // Whatever stands under a heading for ids is meant as one too.
+  const body = rows.slice(headed < 0 ? above.length : headed + 1);
   const [first] = body;
   if (!first) return refused(1, 'There are no delivery ids in this.');
-  const above = rows.slice(0, Math.max(start, 0));
-  const header =
-    above.findLast(({ cells }) => cells.some((cell) => ID_HEADING.test(words(cell).join(' ')))) ??
-    above.at(-1);
+  const header = above[headed] ?? above.at(-1);
   const columns = idColumns(header, body);
   const [column = 0] = columns;
   if (columns.length < 2) {
