@@ -47,7 +47,7 @@ function layer(files, allowed, { except = [], also = [] } = {}) {
 
 export default defineConfig(
   globalIgnores([
-    '.next*/',
+    '.next/',
     '.cache/',
     'dist/',
     'reprise-data/',

@@ -1,6 +1,5 @@
 /** @type {import('next').NextConfig} */
 export default {
-  distDir: process.env.REPRISE_CONSOLE_DIR ?? '.next',
   poweredByHeader: false,
   // So that a visitor comes back from signing in to the very address that they asked for.
   skipProxyUrlNormalize: true,

@@ -36,11 +36,10 @@ export async function startReprise(settings: Record<string, string> = {}) {
   await chmod(directory, 0o711);
   const port = await freePort();
   const url = `http://localhost:${port}`;
-  const { PATH, HOME, REPRISE_CONSOLE_DIR } = process.env;
+  const { PATH, HOME } = process.env;
   const env = {
     PATH,
     HOME,
-    REPRISE_CONSOLE_DIR,
     NODE_ENV: 'production' as const,
     PORT: String(port),
     REPRISE_DATA_DIR: join(directory, 'data'),
