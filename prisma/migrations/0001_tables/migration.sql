@@ -641,6 +641,7 @@ CREATE INDEX "item_tallies_selection_id_endpoint_id_idx" ON "item_tallies"("sele
 CREATE INDEX "item_tallies_selection_id_idx" ON "item_tallies"("selection_id") WHERE (NOT folded);
 CREATE UNIQUE INDEX "runs_selection_id_key" ON "runs"("selection_id");
 CREATE INDEX "runs_executed_by_started_at_idx" ON "runs"("executed_by", "started_at");
+CREATE INDEX "runs_unreviewed_idx" ON "runs"("started_at") WHERE ("authorization" = 'break_glass' AND reviewed_at IS NULL);
 CREATE INDEX "runs_unfinished_idx" ON "runs"("id") WHERE (finished_at IS NULL);
 CREATE INDEX "run_shares_endpoint_id_idx" ON "run_shares"("endpoint_id") WHERE (finished_at IS NULL);
 CREATE INDEX "quarantine_event_id_idx" ON "quarantine"("event_id");
