@@ -92,17 +92,19 @@ test("a person's decision closes a dead letter, and a redrive then leaves it out
 });
 
 test.each([
-  { first: 'rejected', last: 'applied', open: 0 },
-  { first: 'applied', last: 'rejected', open: 1 },
+  { first: 'rejected', last: 'applied', open: 0, batched: false },
+  { first: 'applied', last: 'rejected', open: 1, batched: false },
+  { first: 'rejected', last: 'applied', open: 0, batched: true },
 ] as const)(
-  'a report of $first that is sent again does not undo a later $last',
-  async ({ first, last, open }) => {
+  'a report of $first that is sent again does not undo a later $last (in one batch: $batched)',
+  async ({ first, last, open, batched }) => {
     const { reprise, api } = await afterOutage(1);
     const run = await untilRun(api, await execute(api, await approvedSelection(reprise)), 'completed');
     const { id } = await onlyDelivery(api);
-    for (const result of [first, last, first]) {
+    const reports = [first, last, first].map((result) => ({ delivery_id: id, result }));
+    for (const outcomes of batched ? [reports] : reports.map((report) => [report])) {
       reprise.clock.advance(1000);
-      await api.reportOutcome({ id, result });
+      await api.reportOutcomes({ outcomes });
     }
     expect((await onlyDelivery(api)).outcome?.result).toBe(last);
     expect((await api.getRun({ id: run.id })).counts).toMatchObject({ [first]: 0, [last]: 1 });
