@@ -77,6 +77,13 @@ test.each(
   ]);
 });
 
+test('a HEAD request begins no download', async () => {
+  const { url, owner } = await startTestReprise();
+  const headers = { authorization: `Bearer ${owner.token}` };
+  const answer = await fetch(`${url}/api/v1/incidents/INC-1/evidence`, { method: 'HEAD', headers });
+  expect(answer.status).toBe(405);
+});
+
 test('too large a request is refused from its headers alone, and a broken one stores nothing', async () => {
   const { owner, env, db } = await startTestReprise();
   const { id } = await owner.createSource({ name: 'a', scheme: 'github', secret: 's' });

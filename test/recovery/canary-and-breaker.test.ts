@@ -50,6 +50,11 @@ test('payloads that cannot be decrypted fail the canary under their own cause, a
   await expect.poll(async () => (await api.listQuarantine({})).items[0]?.reason).toBe('payload_unreadable');
   expect((await api.getRun({ id: run.id })).counts.enqueued).toBeLessThanOrEqual(10);
   expect(consumer.received).toEqual([]);
+  const bound = await reprise.as('commander', { incident: 'INC-2' });
+  const ids = (await api.listQuarantine({})).items.map(({ id }) => id);
+  expect(await refusalOf(bound.decideQuarantine({ ids, decision: 'discard', reason: 'x' }))).toBe(
+    'forbidden',
+  );
   const logged = new Set(reprise.errors.splice(0).map((line) => JSON.parse(line).msg));
   expect([...logged]).toEqual(['A stored payload cannot be decrypted']);
 });

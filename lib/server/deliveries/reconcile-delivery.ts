@@ -36,6 +36,8 @@ export const reconcileDelivery: UseCase<'reconcileDelivery'> = (
   { id, note, incident },
 ) =>
   change(async (tx, record) => {
+    // Locked, so that a run or a retry cannot take it up between the check and the mark.
+    await tx.$executeRaw`SELECT FROM deliveries WHERE id = ${id}::uuid FOR NO KEY UPDATE`;
     const delivery = found(await tx.delivery.findFirst({ where: { id, ...tenantsOf(actor) } }), 'delivery');
     if (delivery.status === 'pending') throw new Refusal('conflict', 'This delivery is still being tried.');
     const earlier = await tx.reconciliation.findUnique({ where: { delivery_id: id } });

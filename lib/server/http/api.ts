@@ -59,6 +59,9 @@ async function run<Name extends RouteName>(
 ): Promise<ResponseOf<Name>> {
   const { req } = call;
   const route: Route = routes[name];
+  // Hono answers HEAD by running GET and dropping the body, which would begin a download that nobody reads.
+  if (req.method === 'HEAD' && route.answer === 'file')
+    throw new Refusal('method_not_allowed', 'Ask for a download with GET.');
   const caller = { method: route.method, header: (header: string) => req.header(header) };
   const actor = route.permission === 'public' ? STRANGER : await identify(services, caller);
   const query = fromQuery(new URL(req.url).searchParams, route.input);

@@ -1,6 +1,6 @@
 import { toPublicId } from '@/lib/domain/ids';
 import { found, Refusal } from '@/lib/domain/refusal';
-import { requirePermission } from '@/lib/server/access/actor';
+import { incidentFor, requirePermission } from '@/lib/server/access/actor';
 import type { Context, UseCase } from '@/lib/server/access/use-case';
 import { markReconciled } from '@/lib/server/deliveries/reconcile-delivery';
 import type { Queries } from '@/lib/server/platform/database';
@@ -58,6 +58,7 @@ export const decideQuarantine: UseCase<'decideQuarantine'> = async (
       );
     }
     const incidents = await incidentsOfRuns(tx, entries);
+    for (const ofRun of incidents.values()) incidentFor(actor, ofRun);
     for (const entry of entries) {
       const details = { decision, held_for: entry.reason, event_id: toPublicId('evt', entry.event_id) };
       record({
