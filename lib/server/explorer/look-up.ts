@@ -80,13 +80,12 @@ async function byOutsideKey({ db, actor }: Context, text: string): Promise<Match
   const events = await db.event.findMany({
     where: { OR: [{ event_key: key }, { id: { in: await eventIdsByProviderId(db, text) } }], ...visible },
     select,
+    take: MAX_OF_A_KIND,
   });
   const [entity] = await db.$queryRaw<unknown[]>`
     SELECT 1 FROM events WHERE entity_key = ${key} AND ${tenantCondition(actor, sql`tenant`)} ORDER BY entity_key LIMIT 1`;
   return [
-    ...events
-      .slice(0, MAX_OF_A_KIND)
-      .map(({ id, type }): Match => ({ kind: 'event', id: toPublicId('evt', id), label: type })),
+    ...events.map(({ id, type }): Match => ({ kind: 'event', id: toPublicId('evt', id), label: type })),
     ...(entity ? [{ kind: 'entity', id: key, label: key } as const] : []),
   ];
 }
