@@ -21,13 +21,18 @@ export const MAX_ENDPOINTS_PER_EVENT = 0xffff;
 const EVENT_PART_LENGTH = 28;
 const MAX_MILLISECONDS = 2 ** 48 - 1;
 
+const HALF = 2 ** 24;
+
 const hex = (value: number, digits: number): string => value.toString(16).padStart(digits, '0');
+
+/** In halves, since V8 writes a small integer's digits several times as fast as a larger one's. */
+const hex48 = (value: number): string => hex((value / HALF) | 0, 6) + hex(value & (HALF - 1), 6);
 
 const dashed = (digits: string): string =>
   `${digits.slice(0, 8)}-${digits.slice(8, 12)}-${digits.slice(12, 16)}-${digits.slice(16, 20)}-${digits.slice(20)}`;
 
 export function toPublicId(prefix: IdPrefix, uuid: string): string {
-  return `${prefix}_${uuid.replaceAll('-', '')}`;
+  return `${prefix}_${uuid.slice(0, 8)}${uuid.slice(9, 13)}${uuid.slice(14, 18)}${uuid.slice(19, 23)}${uuid.slice(24)}`;
 }
 
 export function toUuid(publicId: string): string {
@@ -57,11 +62,11 @@ function nextIdHead(now: Date): string {
   const milliseconds = now.getTime();
   rising = milliseconds === lastMilliseconds ? rising + 1 + (random32() >>> 16) : random32() * 2 ** 15;
   lastMilliseconds = milliseconds;
-  return hex(milliseconds, 12) + hex(rising, 12);
+  return hex48(milliseconds) + hex48(rising);
 }
 
 export function newId(now: Date): string {
-  return dashed(nextIdHead(now) + hex(random32(), 8));
+  return dashed(nextIdHead(now) + hex48(random32()).slice(4));
 }
 
 export function newEventId(receivedAt: Date): string {
@@ -84,5 +89,5 @@ export function deliveriesOfEvent(eventId: string): IdRange {
 /** Sorts before every id made at or after `time`, and after every earlier one. */
 export function firstIdAt(time: Date): string {
   const milliseconds = Math.min(Math.max(time.getTime(), 0), MAX_MILLISECONDS);
-  return dashed(hex(milliseconds, 12).padEnd(32, '0'));
+  return dashed(hex48(milliseconds).padEnd(32, '0'));
 }

@@ -5,7 +5,7 @@ const CREDENTIAL =
 const IDENTIFIER = /^(?:i-twilio-idempotency-token|(?:x-)?idempotency-key|x-event-key|reprise-entity-key)$/;
 
 export function withoutCredentials(headers: HeaderMap): HeaderMap {
-  return Object.fromEntries(
-    Object.entries(headers).filter(([name]) => !CREDENTIAL.test(name) || IDENTIFIER.test(name)),
-  );
+  const isKept = (name: string): boolean => !CREDENTIAL.test(name) || IDENTIFIER.test(name);
+  if (Object.keys(headers).every(isKept)) return headers;
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => isKept(name)));
 }

@@ -2,9 +2,11 @@ import type { HeaderMap, OutboundMessage } from './types';
 
 // HTTP drops the spaces around a value, so those are escaped as well.
 const NEEDS_ESCAPE = /[^ -$&-~]+|^ | $/g;
+const IS_PLAIN = /^[\w.:-]*$/;
 
 /** Any text as one header value; `decodeURIComponent` undoes it. A lone surrogate becomes U+FFFD. */
 export function toHeaderValue(text: string): string {
+  if (IS_PLAIN.test(text)) return text;
   return text.replace(NEEDS_ESCAPE, (run) => encodeURIComponent(run.toWellFormed()));
 }
 

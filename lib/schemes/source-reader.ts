@@ -74,7 +74,8 @@ export function createSourceReader(settings: ReceivingSettings): SourceReader {
 
   return {
     inspect,
-    storableHeaders: (headers) => ({ ...withoutCredentials(headers), ...scheme.keep?.(headers) }),
+    storableHeaders: (headers) =>
+      scheme.keep ? { ...withoutCredentials(headers), ...scheme.keep(headers) } : withoutCredentials(headers),
     methods: scheme.methods ?? ['POST'],
     acknowledgement: scheme.acknowledgement ?? null,
   };

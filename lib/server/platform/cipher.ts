@@ -15,13 +15,14 @@ function advanceNonce(): void {
 /** AES-256-GCM, as prefix, nonce, ciphertext and tag. `context` ties it to its row, so that it cannot be moved. */
 export function encrypt(
   key: KeyObject,
-  plain: Uint8Array,
+  plain: Uint8Array | Uint8Array[],
   context: string,
   prefix: Buffer = NO_PREFIX,
 ): Buffer<ArrayBuffer> {
   advanceNonce();
   const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(context));
-  return Buffer.concat([prefix, nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
+  const parts = (Array.isArray(plain) ? plain : [plain]).map((part) => cipher.update(part));
+  return Buffer.concat([prefix, nonce, ...parts, cipher.final(), cipher.getAuthTag()]);
 }
 
 /** Takes what `encrypt` made, less its prefix. Throws when the key or context is wrong or a byte has changed. */

@@ -7,9 +7,10 @@ const WORTH_IT_BYTES = { least: 1800, most: 1024 * 1024 };
 const FAST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_LGWIN]: 16 } };
 
 /** Null when the bytes are better stored as they are. */
-export function compress(plain: Buffer): Buffer | null {
-  const isWorthIt = plain.length >= WORTH_IT_BYTES.least && plain.length <= WORTH_IT_BYTES.most;
-  return isWorthIt ? brotliCompressSync(plain, FAST) : null;
+export function compress(parts: Buffer[]): Buffer | null {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const isWorthIt = length >= WORTH_IT_BYTES.least && length <= WORTH_IT_BYTES.most;
+  return isWorthIt ? brotliCompressSync(Buffer.concat(parts), FAST) : null;
 }
 
 export function decompress(compressed: Buffer): Buffer {

@@ -64,9 +64,9 @@ export class Keyring {
       .map(({ id, created_at }) => ({ id, created_at, key: this.key(id) }));
   }
 
-  /** `context` names where the value is stored. Opening it needs the same one. */
-  seal(value: Buffer | string, context: string): Buffer<ArrayBuffer> {
-    const plain = typeof value === 'string' ? Buffer.from(value) : value;
+  /** `context` names where the value is stored. Opening it needs the same one. Several buffers are sealed as one. */
+  seal(value: Buffer | string | Buffer[], context: string): Buffer<ArrayBuffer> {
+    const plain = Array.isArray(value) ? value : [typeof value === 'string' ? Buffer.from(value) : value];
     const compressed = compress(plain);
     const keyId = this.idInUse('data');
     const header = Buffer.from([keyId >> 8, keyId & 0xff, Number(compressed !== null)]);

@@ -17,9 +17,9 @@ const LINE_FEED = 0x0a;
 export function sealRequest(
   keyring: Keyring,
   eventId: string,
-  { body, ...head }: StoredRequest,
+  { method, target, headers, body }: StoredRequest,
 ): Buffer<ArrayBuffer> {
-  return keyring.seal(Buffer.concat([Buffer.from(`${JSON.stringify(head)}\n`), body]), eventId);
+  return keyring.seal([Buffer.from(`${JSON.stringify({ method, target, headers })}\n`), body], eventId);
 }
 
 export function openRequest(keyring: Keyring, eventId: string, sealed: Uint8Array): StoredRequest {

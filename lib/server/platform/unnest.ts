@@ -11,19 +11,32 @@ export function unnestOf(columns: Columns, first: number): string {
 
 const NEEDS_ESCAPE = /["\\]/;
 
-function element(value: Scalar): string {
+function element(value: Scalar, type: string): string {
   if (value === null) return 'NULL';
-  if (typeof value === 'string')
-    return `"${NEEDS_ESCAPE.test(value) ? value.replace(/["\\]/g, '\\$&') : value}"`;
-  return typeof value === 'object' ? value.toISOString() : String(value);
+  if (typeof value === 'object') return value.toISOString();
+  if (typeof value !== 'string') return String(value);
+  // Ids are most of what is sent, and every one has been made or checked by now.
+  if (type === 'uuid') return value;
+  return `"${NEEDS_ESCAPE.test(value) ? value.replace(/["\\]/g, '\\$&') : value}"`;
 }
+
+const isSame = (one: Scalar, other: Scalar | undefined): boolean =>
+  one === other || (one instanceof Date && other instanceof Date && one.getTime() === other.getTime());
 
 /** One array literal for each column. pg's own conversion handles any value, and costs several times as much. */
 export function arrayParameters<Name extends string>(
   columns: Record<Name, string>,
   rows: readonly Record<NoInfer<Name>, Scalar>[],
 ): string[] {
-  return (Object.keys(columns) as Name[]).map(
-    (name) => `{${rows.map((row) => element(row[name])).join(',')}}`,
-  );
+  return (Object.keys(columns) as Name[]).map((name) => {
+    // Most columns repeat one value down a batch.
+    let previous: Scalar | undefined;
+    let written = '';
+    const elements = rows.map((row) => {
+      const value = row[name];
+      if (!isSame(value, previous)) written = element((previous = value), columns[name]);
+      return written;
+    });
+    return `{${elements.join(',')}}`;
+  });
 }
