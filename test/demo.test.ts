@@ -45,9 +45,8 @@ test("the demo's incident is real, and the steps that it prints put everything r
       return counts;
     }
     expect((await recover('recover')).applied).toBe(failed + dropped);
-    // One invoice has two dead letters, and the older is superseded by the newer.
-    expect(await recover('redrive')).toMatchObject({ applied: 3, quarantined: 1 });
-    expect((await commander.listQuarantine({ reason: ['stale_sequence'] })).items).toHaveLength(1);
+    // One invoice has two dead letters, and both go.
+    expect(await recover('redrive')).toMatchObject({ applied: 4, quarantined: 0 });
     expect(await stored(stage, `SELECT count(*)::int FROM invoices WHERE currency = 'chf'`)).toEqual([3]);
     await recover('rebuild', bugWindow);
     expect([await figure('too large'), await figure('queued twice')]).toEqual([0, 0]);

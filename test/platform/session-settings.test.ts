@@ -4,8 +4,9 @@ import { createLog } from '@/lib/server/platform/log';
 import { createTestDatabase, queryOnce } from '../support/database';
 
 test("a server's own defaults change neither how times are read nor whether a commit is durable", async () => {
-  const { url, drop } = await createTestDatabase();
-  onTestFinished(drop);
+  const database = await createTestDatabase();
+  const { url } = database;
+  onTestFinished(() => database.drop());
   for (const setting of ["DateStyle = 'SQL, DMY'", "TimeZone = 'Asia/Kolkata'", 'synchronous_commit = off'])
     await queryOnce(url, `ALTER DATABASE ${new URL(url).pathname.slice(1)} SET ${setting}`);
   const { db, hot, close } = connect(url, createLog('silent'));
