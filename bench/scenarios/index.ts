@@ -3,6 +3,7 @@ import { consoleSpeed } from './console';
 import { evidence } from './evidence';
 import { footprint } from './footprint';
 import { backlog, history } from './history';
+import { isolation } from './isolation';
 import { latency } from './latency';
 import { overview } from './overview';
 import { purge } from './purge';
@@ -14,6 +15,7 @@ import { throughput } from './throughput';
 export const SCENARIOS = {
   throughput,
   latency,
+  isolation,
   shapes,
   recovery,
   footprint,
