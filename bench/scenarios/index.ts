@@ -1,4 +1,5 @@
 import type { Scenario } from '../round';
+import { commands } from './commands';
 import { consoleSpeed } from './console';
 import { evidence } from './evidence';
 import { footprint } from './footprint';
@@ -22,6 +23,7 @@ export const SCENARIOS = {
   history,
   backlog,
   console: consoleSpeed,
+  commands,
   overview,
   evidence,
   purge,

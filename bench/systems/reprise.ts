@@ -17,6 +17,10 @@ export interface Server extends Omit<System, keyof Wiring> {
   databaseUrl(): Promise<string>;
   /** Acts as a member who is admin and commander. */
   api: Client;
+  /** A scratch directory that goes with this Reprise. */
+  directory: string;
+  /** Runs `reprise` on its host with that member's key, and gives what it printed. */
+  command(...args: string[]): Promise<string>;
   /** Adds a member, and returns the token of a key of theirs. */
   addMember(email: string, roles: Role[]): Promise<string>;
 }
@@ -35,13 +39,15 @@ export async function startReprise(stage: Stage, profileDir?: string): Promise<S
   // The console is loaded, as it is wherever someone has opened it.
   await (await fetch(`${urlOf(port)}/login`)).text();
 
+  async function run(args: string[], REPRISE_TOKEN?: string): Promise<string> {
+    const options = { env: { ...env, REPRISE_TOKEN }, maxBuffer: Infinity };
+    return (await promisify(execFile)(process.execPath, [BIN, ...args], options)).stdout;
+  }
+
   async function addMember(email: string, roles: Role[]): Promise<string> {
-    const flags = [...roles.flatMap((role) => ['--role', role]), '--json'];
-    const host = (...args: string[]): Promise<{ stdout: string }> =>
-      promisify(execFile)(process.execPath, [BIN, ...args, ...flags], { env });
-    await host('member', 'add', email);
-    const { stdout } = await host('key', 'create', '--member', email);
-    return (JSON.parse(stdout) as { token: string }).token;
+    const flags = roles.flatMap((role) => ['--role', role]);
+    await run(['member', 'add', email, ...flags]);
+    return (await run(['key', 'create', '--member', email, ...flags])).trim();
   }
 
   const token = await addMember('commander@example.com', ['admin', 'commander']);
@@ -54,6 +60,8 @@ export async function startReprise(stage: Stage, profileDir?: string): Promise<S
     processes: { Node: pid, PostgreSQL: stage.postgresPid() },
     pending: async () => (await api.countDeliveries({})).pending,
     api,
+    directory: stage.directory,
+    command: (...args) => run(args, token),
     addMember,
   };
 }
