@@ -26,11 +26,12 @@ export interface RoutedEvent {
 
 /** `*` stands for any run of characters. Taking the first fit of each piece needs no backtracking. */
 export function matchesPattern(pattern: string, type: string): boolean {
-  const [head = '', ...middle] = pattern.split('*');
-  const tail = middle.pop();
-  if (tail === undefined) return pattern === type;
-  if (!type.startsWith(head)) return false;
-  let position = head.length;
+  let position = pattern.indexOf('*');
+  if (position < 0) return pattern === type;
+  // Most patterns fail here, before they are split.
+  if (!type.startsWith(pattern.slice(0, position))) return false;
+  const [, ...middle] = pattern.split('*');
+  const tail = middle.pop() ?? '';
   for (const piece of middle) {
     const start = type.indexOf(piece, position);
     if (start < 0) return false;
