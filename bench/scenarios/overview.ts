@@ -27,7 +27,7 @@ async function seedMonth(reprise: Wired, count: number): Promise<string> {
     status: DeliveryStatus,
   ): Promise<void> =>
     seedHistory(url, {
-      count: count * share,
+      count: Math.round(count * share),
       endpointIds,
       from: hoursAgo(from),
       to: hoursAgo(to),
@@ -39,7 +39,7 @@ async function seedMonth(reprise: Wired, count: number): Promise<string> {
 
   await untilNone('the outage to be found', async () => {
     const { items } = await api.listOutages({});
-    return count * 0.06 - items.reduce((sum, { failed_attempts }) => sum + failed_attempts, 0);
+    return Math.round(count * 0.06) - items.reduce((sum, { failed_attempts }) => sum + failed_attempts, 0);
   });
   return failing[0] ?? '';
 }
