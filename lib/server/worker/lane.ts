@@ -18,6 +18,8 @@ const BACKGROUND_SHARE = 0.75;
 const CATCH_UP_MS = 20;
 const IDLE_MS = 60_000;
 
+const isWaiting = ({ ready, dueAt }: Track): boolean => ready.length > 0 || dueAt !== null;
+
 /** Everything that one worker sends to one endpoint that it has leased. A slow endpoint fills only its own lane. */
 export class Lane {
   readonly supply: Supply;
@@ -209,7 +211,8 @@ export class Lane {
       this.goneAnswers -= gone;
       this.supply.holdings.free(claim, bytes);
       share?.noteSettled();
-      this.pumpIn(0);
+      // With many quiet endpoints, a timer for each result would be most of a lane's work.
+      if (this.shares.size > 0 || this.tracks().some(isWaiting)) this.pumpIn(0);
     };
     attempt(services, this.endpoint, ready)
       .then(settle, (err: unknown) => {
