@@ -5,7 +5,7 @@ import type { Page } from 'playwright/test';
 import type { Client } from '@/lib/client';
 import { checkPage } from './support/check-page';
 import { expect, open, test } from './support/fixtures';
-import { button } from './support/locators';
+import { button, submit } from './support/locators';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';
 const APPLIED = { status: 200, headers: { 'reprise-outcome': 'applied' } };
@@ -20,15 +20,6 @@ async function publish(api: Client, count: number) {
     });
   }
   await expect.poll(() => api.countDeliveries({})).toMatchObject({ pending: 0 });
-}
-
-/** Fills the open dialog's fields by their labels, and presses its button. */
-async function submit(page: Page, name: string, fields: Record<string, string> = { Reason: HOSTILE }) {
-  const dialog = page.getByRole('dialog').filter({ has: button(page, name) });
-  for (const [label, text] of Object.entries(fields))
-    await dialog.getByLabel(label, { exact: true }).fill(text);
-  await dialog.getByRole('button', { name, exact: true }).click();
-  await expect(dialog).toBeHidden();
 }
 
 async function download(page: Page, name: string) {
@@ -74,7 +65,7 @@ test('a run is held by its canary, redrawn, paused, tuned and cancelled', async 
     await expect(page.getByText('billing is held')).toBeVisible();
     await checkPage(page);
     await button(page, 'Quarantine and redraw').click();
-    await submit(page, 'Draw another');
+    await submit(page, 'Draw another', { Reason: HOSTILE });
     await expect(page.getByText('Running', { exact: true })).toBeVisible();
     await button(page, 'Pause').click();
     await expect(page.getByText('Nothing is being sent')).toBeVisible();
@@ -84,7 +75,7 @@ test('a run is held by its canary, redrawn, paused, tuned and cancelled', async 
     await button(page, 'Resume').click();
     await expect(button(page, 'Pause')).toBeVisible();
     await button(page, 'Cancel run').click();
-    await submit(page, 'Cancel the run');
+    await submit(page, 'Cancel the run', { Reason: HOSTILE });
     await expect
       .poll(async () => (await api.listRuns({})).items)
       .toMatchObject([
@@ -92,7 +83,7 @@ test('a run is held by its canary, redrawn, paused, tuned and cancelled', async 
       ]);
     expect(await download(page, 'Download CSV')).toContain(`"'=invoice-1"`);
     await button(page, 'Mark reconciled').click();
-    await submit(page, 'Mark reconciled');
+    await submit(page, 'Mark reconciled', { Reason: HOSTILE });
     await expect(page.getByText('Reconciled by owner@example.com')).toBeVisible();
   });
 
@@ -100,7 +91,7 @@ test('a run is held by its canary, redrawn, paused, tuned and cancelled', async 
     await page.getByRole('table', { name: 'Items' }).getByRole('link', { name: HOSTILE }).click();
     await expect(page.getByRole('heading', { name: HOSTILE })).toBeVisible();
     await button(page, 'Reveal payload').click();
-    await submit(page, 'Reveal');
+    await submit(page, 'Reveal', { Reason: HOSTILE });
     await expect(page.getByRole('group', { name: 'Response to attempt 1' })).toHaveText(HOSTILE);
     await expect(page.locator('main img')).toHaveCount(0);
 
@@ -145,7 +136,7 @@ test('dead letters are redriven, a window is rebuilt and quarantine is worked th
     await expect(page.getByRole('dialog').getByRole('paragraph').filter({ hasText: HOSTILE })).toBeVisible();
     await checkPage(page);
     await button(page, 'Close without a redrive').click();
-    await submit(page, 'Close it');
+    await submit(page, 'Close it', { Reason: HOSTILE });
     await button(page, 'Close').click();
     await button(page, 'Redrive 2').click();
     await submit(page, 'Make the dry run', { Incident: 'INC-1', Reason: 'The schema is fixed' });
@@ -166,7 +157,7 @@ test('dead letters are redriven, a window is rebuilt and quarantine is worked th
     await submit(page, 'Make the dry run', { Incident: 'INC-2', Reason: 'Cents were sent as euros' });
     await expect(page.getByText('3 of 3 bodies would change')).toBeVisible();
     await button(page, 'Reveal the diff').click();
-    await submit(page, 'Reveal');
+    await submit(page, 'Reveal', { Reason: HOSTILE });
     await expect(page.getByRole('group', { name: 'Before and after' }).first()).toContainText(
       /- +"amount": 2500\+ +"amount": 25/,
     );
@@ -176,7 +167,7 @@ test('dead letters are redriven, a window is rebuilt and quarantine is worked th
     await submit(page, 'Send 3 to billing', { Canary: '1' });
     await expect(button(page, 'Review')).toHaveAccessibleDescription(/someone else reviews/);
     await button(page, 'Confirm the canary').click();
-    await submit(page, 'Send the rest to billing');
+    await submit(page, 'Send the rest to billing', { Reason: HOSTILE });
     await expect(page.getByText('Completed', { exact: true })).toBeVisible();
     await checkPage(page);
     expect(consumer.received.slice(-3).map(({ body }) => JSON.parse(body.toString()).amount)).toEqual([
@@ -204,7 +195,7 @@ test('dead letters are redriven, a window is rebuilt and quarantine is worked th
     await checkPage(page);
     await button(page, 'Decide').click();
     await page.getByRole('radio', { name: /^Discard/ }).check();
-    await submit(page, 'Discard 2');
+    await submit(page, 'Discard 2', { Reason: HOSTILE });
     await expect(page.getByText('Nothing is held back')).toBeVisible();
   });
 });
