@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import pg from 'pg';
 import { Refusal } from '@/lib/domain/refusal';
-import type { Sql } from '@/lib/server/platform/database';
+import { READING_SETTINGS, type Sql } from '@/lib/server/platform/database';
 
 const EXPORTS_AT_ONCE = 4;
 /** Few enough that turning them into text does not stall the event loop, and that they die young in the heap. */
 const BATCH_ROWS = 250;
 
 // PostgreSQL ends the session of a download that has stopped, which frees its rows and its place.
-const SETTINGS = `SET TIME ZONE 'UTC'; SET DateStyle = ISO; SET jit = off; SET cursor_tuple_fraction = 1; SET work_mem = '32MB';
+const SETTINGS = `${READING_SETTINGS} SET cursor_tuple_fraction = 1; SET work_mem = '32MB';
   SET idle_in_transaction_session_timeout = '1min'; SET idle_session_timeout = '10min'`;
 
 /**

@@ -16,10 +16,13 @@ const LOST_RACES = ['40P01', '23505'];
 const RACE_RETRIES = 3;
 const CONNECT_TIMEOUT_MS = 5000;
 
+/** What every connection that reads rows needs, whatever the server's defaults. */
+export const READING_SETTINGS = `SET TIME ZONE 'UTC'; SET DateStyle = ISO; SET jit = off;`;
+
 // An acknowledgement promises a durable commit, whatever the server's default. A process that froze inside a
 // transaction must not keep its locks.
 const SESSION_SETTINGS = `
-  SET TIME ZONE 'UTC'; SET DateStyle = ISO; SET jit = off; SET idle_in_transaction_session_timeout = '15s';
+  ${READING_SETTINGS} SET idle_in_transaction_session_timeout = '15s';
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';`;
 
 // The hot statements are planned once, often while the queue is empty, and must stay right when it is full.
