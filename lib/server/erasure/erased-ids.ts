@@ -30,7 +30,8 @@ export async function erasedAmong(
   sourceId: string,
   ids: readonly string[],
 ): Promise<Set<string>> {
-  const where = { hash: { in: ids.map((id) => hashOf(keyring, sourceId, id)) } };
+  const hashed = ids.map((id) => ({ id, hash: hashOf(keyring, sourceId, id) }));
+  const where = { hash: { in: hashed.map(({ hash }) => hash) } };
   const known = new Set((await db.erasedId.findMany({ where })).map(({ hash }) => toHex(hash)));
-  return new Set(ids.filter((id) => known.has(toHex(hashOf(keyring, sourceId, id)))));
+  return new Set(hashed.filter(({ hash }) => known.has(toHex(hash))).map(({ id }) => id));
 }
