@@ -3,10 +3,7 @@ export interface Clock {
   now: () => Date;
 }
 
-// Next replaces the global Date with a slower one of its own.
-const SystemDate = Date;
-
-export const systemClock: Clock = { now: () => new SystemDate() };
+export const systemClock: Clock = { now: () => new Date() };
 
 export function later(time: Date, milliseconds: number): Date {
   return new Date(time.getTime() + milliseconds);
