@@ -49,6 +49,30 @@ function cpuSoFar({ processes }: System): Map<string, number> {
   return new Map([...main, ...servers, ['the benchmark itself', user + system]]);
 }
 
+function cpuEach(before: Map<string, number>, after: Map<string, number>, count: number): Throughput['cpu'] {
+  return [...after].map(([name, spent]) => [name, (spent - (before.get(name) ?? 0)) / count]);
+}
+
+/** Events a second that are acknowledged, for a system that delivers nothing meanwhile. */
+export async function measureIntake(
+  system: System,
+  bodies: readonly Body[],
+  count: number,
+): Promise<Throughput> {
+  const batch = prepare(system, bodies, count);
+  const pending = await system.pending();
+  const before = cpuSoFar(system);
+  const started = performance.now();
+  const retries = await flood(system, batch);
+  const rate = perSecond(count, performance.now() - started);
+  const cpu = cpuEach(before, cpuSoFar(system), count);
+  await untilNone(
+    'acknowledged events to be pending',
+    async () => pending + count - (await system.pending()),
+  );
+  return { rate, cpu, note: describeRepeats(retries, batch) };
+}
+
 /** Returns once the system has recorded every delivery too, so that it starts the next job idle. */
 export async function measureThroughput(
   system: System,
@@ -65,7 +89,7 @@ export async function measureThroughput(
   await untilNone('deliveries to be recorded', () => system.pending());
   return {
     rate: perSecond(deliveries, finished - started),
-    cpu: [...after].map(([name, spent]) => [name, (spent - (before.get(name) ?? 0)) / deliveries]),
+    cpu: cpuEach(before, after, deliveries),
     note: describeRepeats(retries, batch),
   };
 }

@@ -20,6 +20,7 @@ const command = new Command('npm run bench --')
     '--case <names...>',
     'run only these cases, such as `uploads` of `neighbours`, `github` of `throughput` or `month` of `history`',
   )
+  .option('--against <checkout>', 'for `intake`: take turns with another checkout, which must be built')
   .option('--json', 'print the report as JSON')
   .option('--profile <dir>', "write Reprise's CPU profiles there, in a folder for each measurement")
   .addOption(

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
+import { packageRoot } from '@/lib/server/platform/runtime/package-root';
 import type { Figure } from './figure';
 import { measureThroughput } from './load';
 import { startPeer } from './systems/peer';
-import { startReprise } from './systems/reprise';
+import { type Server, startReprise } from './systems/reprise';
 import { Stage } from './systems/stage';
 import type { System } from './systems/system';
 import { plain, type Wire, type Wired } from './systems/wirings';
@@ -20,6 +21,7 @@ export interface Settings {
   only?: SystemName;
   case?: string[];
   profile?: string;
+  against?: string;
   signal: AbortSignal;
 }
 
@@ -80,14 +82,34 @@ export class Round {
     use: (system: System) => Promise<Result>,
   ): Promise<Partial<Record<SystemName, Result>>> {
     const { only } = this.settings;
-    const order: SystemName[] = this.number % 2 === 1 ? ['reprise', 'peer'] : ['peer', 'reprise'];
     const results: Partial<Record<SystemName, Result>> = {};
-    for (const name of only ? [only] : order) {
+    for (const name of only ? [only] : this.#inTurn<SystemName>('reprise', 'peer')) {
       results[name] = await (name === 'reprise'
         ? this.reprise(label, plain, use)
         : this.#stage(name, label, async (stage) => use(await startPeer(stage))));
     }
     return results;
+  }
+
+  /** The same measurement of this checkout and of the one that `--against` names, if any. */
+  async checkouts<Result>(
+    label: string,
+    use: (server: Server) => Promise<Result>,
+  ): Promise<{ ours?: Result; other?: Result }> {
+    const checkouts = { ours: packageRoot, other: this.settings.against };
+    const results: { ours?: Result; other?: Result } = {};
+    for (const name of this.#inTurn<keyof typeof checkouts>('ours', 'other')) {
+      const checkout = checkouts[name];
+      if (!checkout) continue;
+      results[name] = await this.stage(`${label}, from ${checkout}`, async (stage) =>
+        use(await startReprise(stage, this.profileDir(`${label} ${name}`), {}, resolve(checkout))),
+      );
+    }
+    return results;
+  }
+
+  #inTurn<Name>(first: Name, second: Name): Name[] {
+    return this.number % 2 === 1 ? [first, second] : [second, first];
   }
 
   #stage<Result>(name: SystemName, label: string, use: (stage: Stage) => Promise<Result>): Promise<Result> {

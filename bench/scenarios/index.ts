@@ -7,6 +7,7 @@ import { evidence } from './evidence';
 import { footprint } from './footprint';
 import { healing } from './healing';
 import { backlog, history } from './history';
+import { intake } from './intake';
 import { isolation } from './isolation';
 import { latency } from './latency';
 import { listen } from './listen';
@@ -25,6 +26,7 @@ import { upgrade } from './upgrade';
 export const SCENARIOS = {
   throughput,
   latency,
+  intake,
   'slow-consumer': slowConsumer,
   listen,
   isolation,

@@ -10,8 +10,6 @@ import { LOOPBACK } from '../wire/loopback';
 import type { Stage } from './stage';
 import { serverEnv, type System, untilHealthy, urlOf, type Wiring } from './system';
 
-const BIN = join(packageRoot, 'dist/reprise.js');
-
 /** A running Reprise with nothing connected yet. */
 export interface Server extends Omit<System, keyof Wiring> {
   pid: number;
@@ -39,7 +37,9 @@ export async function startReprise(
   stage: Stage,
   profileDir?: string,
   settings: Record<string, string> = {},
+  checkout = packageRoot,
 ): Promise<Server> {
+  const program = join(checkout, 'dist/reprise.js');
   const port = await freePort();
   const env = serverEnv(port, {
     REPRISE_DATA_DIR: stage.dataDir,
@@ -49,7 +49,7 @@ export async function startReprise(
   });
   const profiling = profileDir ? ['--cpu-prof', `--cpu-prof-dir=${profileDir}`] : [];
   const launchedAt = performance.now();
-  const pid = await stage.launch('Reprise', process.execPath, [...profiling, BIN, 'serve'], env);
+  const pid = await stage.launch('Reprise', process.execPath, [...profiling, program, 'serve'], env);
   await untilHealthy('Reprise', port);
   const startedInMs = performance.now() - launchedAt;
   // The console is loaded, as it is wherever someone has opened it.
@@ -57,7 +57,7 @@ export async function startReprise(
 
   async function run(args: string[], REPRISE_TOKEN?: string): Promise<string> {
     const options = { env: { ...env, REPRISE_TOKEN }, maxBuffer: Infinity };
-    return (await promisify(execFile)(process.execPath, [BIN, ...args], options)).stdout;
+    return (await promisify(execFile)(process.execPath, [program, ...args], options)).stdout;
   }
 
   async function addMember(email: string, roles: Role[]): Promise<string> {
@@ -89,7 +89,7 @@ export async function startReprise(
     api,
     token,
     directory: stage.directory,
-    startWorker: (name) => stage.launch(name, process.execPath, [BIN, 'worker'], env),
+    startWorker: (name) => stage.launch(name, process.execPath, [program, 'worker'], env),
     command: (...args) => run(args, token),
     addMember,
   };

@@ -41,6 +41,32 @@ export function githubInlet(path: string, secret: string, event?: string): Inlet
   };
 }
 
+const inSeconds = (): number => Math.floor(Date.now() / 1000);
+
+export function standardInlet(path: string, secret: string): Inlet {
+  const key = Buffer.from(secret.replace('whsec_', ''), 'base64');
+  return (mark, body) => {
+    const [id, timestamp] = [`msg_${randomUUID()}`, inSeconds()];
+    const hmac = createHmac('sha256', key).update(`${id}.${timestamp}.${mark}`).update(body.sent);
+    const headers = {
+      'webhook-id': id,
+      'webhook-timestamp': String(timestamp),
+      'webhook-signature': `v1,${hmac.digest('base64')}`,
+    };
+    return post(path, headers, mark, body);
+  };
+}
+
+/** Stripe's id is in the body, so each body is given one of its own, at the end. */
+export function stripeInlet(path: string, secret: string): Inlet {
+  return (mark, body) => {
+    const [sent, end, timestamp] = [body.sent.subarray(0, -1), `,"id":"evt_${randomUUID()}"}`, inSeconds()];
+    const hmac = createHmac('sha256', secret).update(`${timestamp}.${mark}`).update(sent).update(end);
+    const headers = { 'stripe-signature': `t=${timestamp},v1=${hmac.digest('hex')}` };
+    return post(path, headers, mark, { ...body, sent }, end);
+  };
+}
+
 export function publishInlet(token: string, tenant?: string): Inlet {
   const query = tenant ? `&tenant=${tenant}` : '';
   return (mark, body) => {
