@@ -50,16 +50,3 @@ export async function envelopeMask(db: Queries): Promise<MaskEnvelope> {
     return { ...event, ...Object.fromEntries(masks) };
   };
 }
-
-/** For Prisma: the events that a filter on these fields must not match. */
-export async function whereMasked(
-  db: Queries,
-  fields: EnvelopeField[],
-): Promise<{ source_id: { equals: string; not: null }; id: { lte: string } }[]> {
-  const masked = await acrossTenants(db).maskedField.findMany({ where: { field: { in: fields } } });
-  // `not: null` keeps the condition false, and not unknown, for a published event.
-  return masked.map(({ source_id, through_id }) => ({
-    source_id: { equals: source_id, not: null },
-    id: { lte: through_id },
-  }));
-}

@@ -8,7 +8,7 @@ import { type IdPrefix, toPublicId, toUuid } from '@/lib/domain/ids';
 import { may } from '@/lib/server/access/actors/actor';
 import { tenantCondition } from '@/lib/server/access/actors/tenancy';
 import { acrossTenants, visibleTo } from '@/lib/server/access/actors/visible-to';
-import { envelopeMask, isMasked, OF_EVENT, whereMasked } from '@/lib/server/access/payloads/masked-fields';
+import { envelopeMask, isMasked, OF_EVENT, shown } from '@/lib/server/access/payloads/masked-fields';
 import type { Context, UseCase } from '@/lib/server/access/use-case';
 import { eventIdsByProviderId } from '@/lib/server/insight/events/list-events';
 import { isAbout } from '@/lib/server/ledger/reading/entity-keys';
@@ -104,24 +104,16 @@ async function findEntity({ db, actor }: Context, text: string): Promise<{ key: 
 
 async function byOutsideKey(context: Context, text: string): Promise<Match[]> {
   const { db, actor } = context;
-  const events = await visibleTo(actor, db).event.findMany({
-    where: {
-      OR: [
-        { event_key: indexedKey(text), NOT: await whereMasked(db, ['event_key']) },
-        {
-          id: { in: await eventIdsByProviderId(db, text) },
-          NOT: await whereMasked(db, ['provider_delivery_id']),
-        },
-      ],
-    },
-    select: { id: true, source_id: true, type: true },
-    take: MAX_OF_A_KIND,
-  });
+  const events = await db.$queryRaw<{ id: string; type: string }[]>`
+    SELECT id, ${shown('type', sql`type`, OF_EVENT)} AS type FROM events e
+    WHERE ${tenantCondition(actor, sql`tenant`)} AND (
+      (event_key = ${indexedKey(text)} AND NOT ${isMasked('event_key', OF_EVENT)})
+      OR (id = ANY(${await eventIdsByProviderId(db, text)}::uuid[]) AND NOT ${isMasked('provider_delivery_id', OF_EVENT)})
+    )
+    LIMIT ${MAX_OF_A_KIND}`;
   const entity = await findEntity(context, text);
   return [
-    ...events
-      .map(await envelopeMask(db))
-      .map(({ id, type }): Match => ({ kind: 'event', id: toPublicId('evt', id), label: type })),
+    ...events.map(({ id, type }): Match => ({ kind: 'event', id: toPublicId('evt', id), label: type })),
     ...(entity
       ? [{ kind: 'entity', id: entity.key, label: entity.key, about: toPublicId('evt', entity.id) } as const]
       : []),

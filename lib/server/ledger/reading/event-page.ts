@@ -5,9 +5,9 @@
 import { MASK } from '@/lib/domain/access/redaction';
 import type { SignatureResult } from '@/lib/domain/delivery/delivery';
 import { isMasked, OF_EVENT } from '@/lib/server/access/payloads/masked-fields';
-import { FENCE, joinSql, type Queries, type Sql, sql } from '@/lib/server/platform/database/database';
+import { allOf, FENCE, joinSql, type Queries, type Sql, sql } from '@/lib/server/platform/database/database';
 import type { Order } from '@/lib/server/platform/database/paging';
-import { allOf, eventCondition, FEW, isKeyed, oneOf, type ScopedFilter } from './filter-sql';
+import { eventCondition, FEW, isKeyed, oneOf, type ScopedFilter } from './filter-sql';
 import { IS_NO_ALERT } from './traffic';
 
 /** More streams, or more types to choose them from, take longer to set up than they usually save. */

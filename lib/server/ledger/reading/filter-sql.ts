@@ -16,7 +16,7 @@ import {
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
 import { toHex } from '@/lib/server/platform/crypto/digests';
 import { valueHashes } from '@/lib/server/platform/crypto/search-hashes';
-import { FENCE, joinSql, type Sql, sql } from '@/lib/server/platform/database/database';
+import { allOf, FENCE, joinSql, type Sql, sql } from '@/lib/server/platform/database/database';
 import { later } from '@/lib/util/time';
 import { isAbout } from './entity-keys';
 import { missCondition } from './misses';
@@ -202,9 +202,6 @@ function onEventKeys({ event_key, entity_key, entity_of, value, search_id, tenan
     search_id && isFoundBy(search_id),
   ].filter((condition) => typeof condition === 'object');
 }
-
-export const allOf = (conditions: (Sql | string | false | undefined)[]): Sql =>
-  joinSql([sql`true`, ...conditions.filter((condition) => typeof condition === 'object')], ' AND ');
 
 /** The filter's `BACKFILL_FIELDS`, as a condition on events `e`. */
 export function eventCondition(filter: ScopedFilter): Sql {

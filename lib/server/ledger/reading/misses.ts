@@ -1,5 +1,5 @@
 import type { ParsedFilter } from '@/lib/contracts/filter';
-import { joinSql, type Sql, sql } from '@/lib/server/platform/database/database';
+import { allOf, type Sql, sql } from '@/lib/server/platform/database/database';
 
 /** When the deliveries that a spell `s` counts were missed. */
 export const SPELL_TIMES = sql`tstzrange(s.first_failure_at, greatest(
@@ -19,7 +19,7 @@ type MissFilter = Pick<
 /** The part of a filter that is about misses, as a condition on a miss `m`. */
 export function missCondition(filter: MissFilter): Sql {
   const { endpoint_id, missed_cause, missed_before, except_outages_since } = filter;
-  const conditions = [
+  return allOf([
     endpoint_id && sql`m.endpoint_id = ANY(${endpoint_id}::uuid[])`,
     missed_cause && sql`m.cause = ANY(${missed_cause}::text[])`,
     missed_before && sql`m.missed_at < ${missed_before}`,
@@ -28,6 +28,5 @@ export function missCondition(filter: MissFilter): Sql {
         SELECT FROM ${spellsOfOutagesSince(except_outages_since)}
           AND s.endpoint_id = m.endpoint_id AND m.fits_outage AND m.missed_at <@ ${SPELL_TIMES}
       )`,
-  ];
-  return joinSql([sql`true`, ...conditions.filter((condition) => condition !== undefined)], ' AND ');
+  ]);
 }

@@ -93,6 +93,10 @@ export function nullableJson(value: object | null): Prisma.InputJsonValue | type
  */
 export const FENCE = sql`OFFSET 0`;
 
+/** Whatever is not SQL is left out, so that each can be written `given && sql…`. */
+export const allOf = (conditions: (Sql | string | false | undefined)[]): Sql =>
+  joinSql([sql`true`, ...conditions.filter((condition) => typeof condition === 'object')], ' AND ');
+
 /** As one text, a million ids cost far less to send than as an array. PostgreSQL reads a UUID without its dashes too. */
 export function uuidArray(ids: readonly string[]): Sql {
   return sql`${`{${ids.join(',')}}`}::text::uuid[]`;
