@@ -3,7 +3,7 @@ import { Webhook } from 'standardwebhooks';
 import { checkPage, PHONE } from './support/check-page';
 import { type Consumer, startConsumer } from './support/consumer';
 import { admitCustomer, CUSTOMER, publishToCustomer } from './support/customer';
-import { expect, test as base } from './support/fixtures';
+import { expect, open, test as base } from './support/fixtures';
 import { button, submit } from './support/locators';
 
 /** The operator's own site. It is on 127.0.0.1 and Reprise on localhost, which makes it another site. */
@@ -204,4 +204,13 @@ test('the operator decides who frames the portal, and for how long a link works'
   await operator.getByLabel('The portal is on').uncheck();
   await submit(operator, 'Save', { Reason: 'Not yet launched' });
   await expect(heading(portal, 'This page is turned off')).toBeVisible();
+
+  await open(operator, `/tenants/${CUSTOMER}`);
+  await button(operator, 'Revoke all').click();
+  await submit(operator, `Revoke all of ${CUSTOMER}`, {});
+  await expect(button(operator, 'Revoke all')).toBeHidden();
+  expect((await api.listPortalLinks({})).items.map(({ revoked_at }) => revoked_at !== null)).toEqual([
+    true,
+    true,
+  ]);
 });

@@ -8,6 +8,7 @@ import { explorerHref } from '@/components/delivery-filter/address';
 import { ENDPOINT_SUMMARY_COLUMNS } from '@/components/endpoints/endpoint-columns';
 import { NewEndpoint } from '@/components/endpoints/new-endpoint';
 import { OpenOutages, PastOutages } from '@/components/overview/outages';
+import { PortalLinks } from '@/components/portal-admin/portal-links';
 import { ButtonLink } from '@/components/ui/button';
 import { Id } from '@/components/ui/copy';
 import { Definition, Definitions } from '@/components/ui/definitions';
@@ -137,6 +138,7 @@ export function TenantView({ name }: { name: string }): ReactNode {
               }
             />
           </Section>
+          <PortalLinks tenant={name} />
           {seesHistory && <Outages tenant={name} />}
         </Page>
       )}
