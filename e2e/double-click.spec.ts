@@ -96,7 +96,7 @@ test('every creating form makes one thing, however fast it is clicked', async ({
   await expect.poll(async () => (await api.listDeadLetters({})).items).not.toEqual([]);
   await open(page, '/dead-letters');
   await page.getByRole('row').nth(1).getByRole('button').first().click();
-  await fill({ 'New note': 'Looking into it' });
+  await fill({ Note: 'Looking into it' });
   await clickTwice('Add note', 'dead_letter.annotated');
 
   const github = await startGitHub();

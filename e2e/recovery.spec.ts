@@ -131,7 +131,7 @@ test('dead letters are redriven, a window is rebuilt and quarantine is worked th
 
   await test.step('one dead letter is annotated and closed, and the rest are redriven', async () => {
     await button(page, 'schema_mismatch').first().click();
-    await page.getByLabel('New note').fill(HOSTILE);
+    await page.getByLabel('Note', { exact: true }).fill(HOSTILE);
     await button(page, 'Add note').click();
     await expect(page.getByRole('dialog').getByRole('paragraph').filter({ hasText: HOSTILE })).toBeVisible();
     await checkPage(page);

@@ -61,6 +61,13 @@ test('no page asks for what its reader’s role or tenant would be refused', asy
     await expect(entry(page, 'Audit')).toBeVisible();
     await expect(entry(page, 'Retention')).toBeHidden();
     expect.soft(await walk(page, pages), 'limited to one tenant').toEqual([]);
+    await entry(page, 'Endpoints').click();
+    await button(page, 'New endpoint').click();
+    const tenant = page.getByRole('dialog').getByLabel('Tenant');
+    await tenant.fill('acme');
+    await expect(tenant).toHaveAccessibleDescription(
+      'You have no access to the tenant “acme”, only to default.',
+    );
     await page.close();
   }
 
@@ -75,6 +82,10 @@ test('no page asks for what its reader’s role or tenant would be refused', asy
       await page.keyboard.press('Escape');
     }
     expect.soft(await walk(page, pagesFor(role, pages)), role).toEqual([]);
+    if (role === 'viewer') {
+      await expect(button(page, 'Add note')).toBeDisabled();
+      await expect(page.getByRole('textbox', { name: 'Note' })).toBeHidden();
+    }
     await page.close();
   }
 

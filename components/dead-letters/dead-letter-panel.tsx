@@ -4,11 +4,7 @@ import type { ReactNode } from 'react';
 import { Id } from '@/components/ui/copy';
 import { Definition, Definitions } from '@/components/ui/definitions';
 import { Loaded } from '@/components/ui/error-state';
-import { Field } from '@/components/ui/field';
-import { Form, FormError } from '@/components/ui/form';
-import { GatedButton } from '@/components/ui/gated-button';
-import { Textarea } from '@/components/ui/input';
-import { MAX_LENGTH } from '@/components/ui/max-length';
+import { NoteForm } from '@/components/ui/note-form';
 import { Section } from '@/components/ui/page';
 import { SidePanel } from '@/components/ui/side-panel';
 import { StatusBadge } from '@/components/ui/status-badge';
@@ -30,21 +26,7 @@ function Notes({ letter: { id, annotations } }: { letter: DeadLetter }): ReactNo
           <p className="whitespace-pre-wrap">{text}</p>
         </div>
       ))}
-      <Form
-        key={annotate.isSuccess ? annotate.submittedAt : 0}
-        className="space-y-2"
-        error={annotate.error}
-        busy={annotate.isPending}
-        onSubmit={(values) => annotate.mutate({ id, text: values.text('text') })}
-      >
-        <Field name="text" label="New note">
-          <Textarea required maxLength={MAX_LENGTH.reason} />
-        </Field>
-        <FormError />
-        <GatedButton type="submit" permission="recovery.operate" busy={annotate.isPending}>
-          Add note
-        </GatedButton>
-      </Form>
+      <NoteForm onSubmit={(text) => annotate.mutateAsync({ id, text })} />
     </Section>
   );
 }

@@ -4,9 +4,10 @@ import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Loaded } from '@/components/ui/error-state';
+import { NoteForm } from '@/components/ui/note-form';
 import { Page, PageHeader, Section } from '@/components/ui/page';
 import { Time } from '@/components/ui/time';
-import { useApi } from '@/lib/client/hooks';
+import { useApi, useApiMutation } from '@/lib/client/hooks';
 import type { Incident } from '@/lib/contracts/incidents';
 import { IncidentActions } from './incident-actions';
 import { IncidentBadges } from './incident-badges';
@@ -14,7 +15,6 @@ import { IncidentOutages } from './incident-outages';
 import { IncidentRecoveries } from './incident-recoveries';
 import { IncidentSummary } from './incident-summary';
 import { IncidentTenants } from './incident-tenants';
-import { NoteForm } from './note-form';
 import { Timeline } from './timeline';
 
 function Opening({ incident: { created_at, opened_by, closed_at } }: { incident: Incident }): ReactNode {
@@ -39,6 +39,7 @@ export function IncidentView({ ticket }: { ticket: string }): ReactNode {
     { live: 5000, keepPrevious: true },
   );
   const showLatest = (): void => void setCursor(null);
+  const addNote = useApiMutation('addIncidentNote', { inline: true, onSuccess: showLatest });
   return (
     <Page>
       <Loaded query={query}>
@@ -75,7 +76,7 @@ export function IncidentView({ ticket }: { ticket: string }): ReactNode {
                 }
               >
                 <Timeline entries={incident.timeline} />
-                <NoteForm ticket={ticket} onAdded={showLatest} />
+                <NoteForm onSubmit={(text) => addNote.mutateAsync({ ticket, text })} />
               </Section>
             </div>
             <IncidentTenants incident={incident} />

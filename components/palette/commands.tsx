@@ -4,12 +4,14 @@ import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
+import { useCan } from '@/components/data/member';
 import { useCommands } from './use-commands';
 
 export function Commands({ onDone }: { onDone: () => void }): ReactNode {
   const router = useRouter();
   const [text, setText] = useState('');
   const [pointed, setPointed] = useState('');
+  const canLookUp = useCan('metadata.read');
   const { groups, note } = useCommands(text);
   // Answers arrive after the typing, and Enter must always have one to take.
   const values = groups.flatMap(([heading, commands]) => commands.map((_, index) => `${heading} ${index}`));
@@ -33,7 +35,7 @@ export function Commands({ onDone }: { onDone: () => void }): ReactNode {
         <Command.Input
           value={text}
           onValueChange={setText}
-          placeholder="Go to a page, or paste any id or email"
+          placeholder={canLookUp ? 'Go to a page, or paste any id or email' : 'Go to a page'}
           className="h-12 min-w-0 flex-1 text-[0.875rem] outline-none pointer-coarse:text-base"
         />
       </div>

@@ -2,6 +2,7 @@
 
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useMe } from '@/components/data/member';
 import { CheckboxField } from '@/components/ui/checkbox';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
@@ -20,6 +21,7 @@ const LIFETIMES = [3600, DEFAULT_LINK_SECONDS, MAX_LINK_SECONDS];
 /** Without `tenant`, it asks for one. */
 export function NewPortalLink({ tenant }: { tenant?: string }): ReactNode {
   const { data: link, mutateAsync: create, reset } = useApiMutation('createPortalLink', { inline: true });
+  const own = useMe().tenants?.find((name) => name !== 'default');
   return (
     <>
       <FormDialog
@@ -42,7 +44,7 @@ export function NewPortalLink({ tenant }: { tenant?: string }): ReactNode {
           </GatedButton>
         }
       >
-        {!tenant && <TenantField hint="The customer, as your events name them." />}
+        {!tenant && <TenantField hint="The customer, as your events name them." defaultValue={own} />}
         <Field name="lifetime_seconds" label="Works for">
           <Select defaultValue={DEFAULT_LINK_SECONDS}>
             {LIFETIMES.map((seconds) => (

@@ -27,13 +27,13 @@ function Expiry({ apiKey: { revoked_at, expires_at } }: { apiKey: ApiKey }): Rea
   );
 }
 
-function RevokeKey({ apiKey: { id, name } }: { apiKey: ApiKey }): ReactNode {
+function RevokeKey({ apiKey: { id, name, owner } }: { apiKey: ApiKey }): ReactNode {
   const revoke = useApiMutation('revokeKey', { inline: true, success: 'Key revoked' });
   return (
     <FormDialog
       danger
       title="Revoke this key?"
-      description="Whatever uses it is refused from its next request on."
+      description={`It belongs to ${owner}. Whatever uses it is refused from its next request on.`}
       submit={`Revoke ${name}`}
       onSubmit={() => revoke.mutateAsync({ id })}
       trigger={

@@ -1,7 +1,7 @@
 'use client';
 
 import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
-import { useCan } from '@/components/data/member';
+import { useCan, useMe } from '@/components/data/member';
 import { useApi } from '@/lib/client/hooks';
 import { tenant } from '@/lib/contracts/fields';
 import { unusedTenantWarning } from '@/lib/wording/unused';
@@ -19,7 +19,7 @@ interface Props extends Pick<ComponentProps<'input'>, 'readOnly' | 'placeholder'
   onChange?: (typed: string) => void;
 }
 
-/** Any name makes a tenant, so it warns of one that nothing uses. */
+/** Any name makes a tenant, so it warns of one that nothing uses, or that is not the member's. */
 export function TenantField({ many = false, hint, onChange, ...input }: Props): ReactNode {
   const [typed, setTyped] = useState('');
   const [settled, setSettled] = useState('');
@@ -30,7 +30,11 @@ export function TenantField({ many = false, hint, onChange, ...input }: Props): 
   const names = splitList(settled).filter((name) => tenant.safeParse(name).success);
   const enabled = useCan('endpoints.read') && names.length > 0;
   const inUse = useApi('findTenants', { names }, { enabled }).data;
-  const warning = inUse && names.map((name) => unusedTenantWarning(name, inUse)).find(Boolean);
+  const own = useMe().tenants;
+  const foreign = own && names.find((name) => !own.includes(name));
+  const warning = foreign
+    ? `You have no access to the tenant “${foreign}”, only to ${own.join(', ')}.`
+    : inUse && names.map((name) => unusedTenantWarning(name, inUse)).find(Boolean);
   return (
     <Field
       name={many ? 'tenants' : 'tenant'}

@@ -2,30 +2,23 @@
 
 import { type ReactNode, useState } from 'react';
 import { useCan } from '@/components/data/member';
-import { Field } from '@/components/ui/field';
-import { Form, FormError, SubmitButton } from '@/components/ui/form';
-import { GatedButton } from '@/components/ui/gated-button';
-import { Textarea } from '@/components/ui/input';
-import { MAX_LENGTH } from '@/components/ui/max-length';
-import { useApiMutation } from '@/lib/client/hooks';
+import { useSingleMutation } from '@/lib/client/use-single-mutation';
+import { Field } from './field';
+import { Form, FormError, SubmitButton } from './form';
+import { GatedButton } from './gated-button';
+import { Textarea } from './input';
+import { MAX_LENGTH } from './max-length';
 
-export function NoteForm({ ticket, onAdded }: { ticket: string; onAdded: () => void }): ReactNode {
+/** Without the role there is no field, so that nobody types what they cannot add. */
+export function NoteForm({ onSubmit }: { onSubmit: (text: string) => Promise<unknown> }): ReactNode {
   const [text, setText] = useState('');
-  const add = useApiMutation('addIncidentNote', {
-    inline: true,
-    onSuccess() {
-      setText('');
-      onAdded();
-    },
+  const add = useSingleMutation({
+    mutationFn: (note: string) => onSubmit(note),
+    onSuccess: () => setText(''),
   });
   if (!useCan('recovery.operate')) return <GatedButton permission="recovery.operate">Add note</GatedButton>;
   return (
-    <Form
-      className="space-y-2"
-      onSubmit={() => add.mutate({ ticket, text })}
-      error={add.error}
-      busy={add.isPending}
-    >
+    <Form className="space-y-2" onSubmit={() => add.mutate(text)} error={add.error} busy={add.isPending}>
       <Field
         name="text"
         label="Note"
