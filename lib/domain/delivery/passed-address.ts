@@ -30,6 +30,7 @@ export const isCredentialParameter = (name: string): boolean => CREDENTIAL.test(
  * characters, or ignore spaces and what follows a semicolon.
  */
 export function climbsOut(subPath: string): boolean {
+  if (subPath === '') return false;
   let text = subPath;
   for (let round = 0; text.search(ESCAPE) >= 0; round++) {
     if (round === MAX_DECODINGS) return true;

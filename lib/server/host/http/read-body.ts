@@ -4,7 +4,6 @@ import type { Log } from '@/lib/server/platform/runtime/log';
 import { FairMemory } from '@/lib/server/platform/sharing/fair-memory';
 import { LARGE_BYTES, type Sharer } from '@/lib/server/platform/sharing/sharer';
 import { noteShed } from '@/lib/server/platform/sharing/shedding';
-
 import { groupBy } from '@/lib/util/group-by';
 import { LIMITS, LINGER_MS } from './server';
 
@@ -114,22 +113,27 @@ export class BodyReader {
       const cutOff = (): void => reject(new Refusal('timeout', 'The request ended before its body did.'));
       if (request.destroyed) return cutOff();
       if (declared > limit) return upload.refuse(tooLarge(limit));
-      upload.silence = setTimeout(() => upload.refuse?.(stalled()), LIMITS.headersTimeout);
-      request
-        .on('data', (chunk: Buffer) => {
-          upload.silence?.refresh();
-          length += chunk.length;
-          chunks.push(chunk);
-          if (length > limit) upload.refuse?.(tooLarge(limit));
-          else this.charge(upload, chunk.length);
-        })
-        .on('end', () => {
-          clearTimeout(upload.silence);
-          this.arriving.delete(upload);
-          resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks.splice(0)));
-        })
-        .on('error', cutOff);
+      const take = (chunk: Buffer, charged = chunk.length): void => {
+        upload.silence?.refresh();
+        length += chunk.length;
+        chunks.push(chunk);
+        if (length > limit) upload.refuse?.(tooLarge(limit));
+        else this.charge(upload, charged);
+      };
+      const end = (): void => {
+        clearTimeout(upload.silence);
+        this.arriving.delete(upload);
+        resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks.splice(0)));
+      };
       this.arriving.add(upload);
+      // A small body usually comes with its headers, and then needs neither a timer nor the stream's events.
+      if (request.complete) {
+        const whole = (request.read() as Buffer | null) ?? Buffer.alloc(0);
+        take(whole, whole.length + REQUEST_BYTES);
+        return end();
+      }
+      upload.silence = setTimeout(() => upload.refuse?.(stalled()), LIMITS.headersTimeout);
+      request.on('data', take).on('end', end).on('error', cutOff);
       this.charge(upload, REQUEST_BYTES);
     });
   }
