@@ -23,15 +23,15 @@ export function newClaim(): number {
 interface Orphan extends Claimed {
   claimed_at: Date;
   /** Null when the transform had not run yet, so that nothing can have been sent. */
-  body_sha256: string | null;
+  body_sha256: Buffer | null;
   transform_version: number;
 }
 
 const ORPHANS = `
   SELECT q.delivery_id, q.endpoint_id, q.track, q.claim::float8, q.claimed_at, q.expires_at,
          d.attempts, d.max_attempts, d.interruptions, d.last_attempt_no, coalesce(body.part, 0) AS transform_version,
-         encode(CASE WHEN d.transform_version > 0 OR (d.transform_version IS NULL AND $3) THEN body.sha256
-                     ELSE coalesce(e.genuine_sha256, e.payload_sha256) END, 'hex') AS body_sha256
+         CASE WHEN d.transform_version > 0 OR (d.transform_version IS NULL AND $3) THEN body.sha256
+              ELSE coalesce(e.genuine_sha256, e.payload_sha256) END AS body_sha256
   FROM queue q
   JOIN deliveries d ON d.id = q.delivery_id
   JOIN events e ON e.id = d.event_id

@@ -6,18 +6,17 @@ export interface BodyToFreeze {
   delivery_id: string;
   claim: number;
   transform_version: number;
-  /** Hex. */
-  sha256: string;
+  sha256: Buffer;
   sealed: Buffer;
 }
 
-const COLUMNS = { delivery_id: 'uuid', claim: 'bigint', transform_version: 'int', sha256: 'text' } as const;
+const COLUMNS = { delivery_id: 'uuid', claim: 'bigint', transform_version: 'int', sha256: 'bytea' } as const;
 
 // A transform's output is committed before it is sent, so that a repeat after a crash has the same bytes. Until an
 // attempt is logged it may still be replaced, but only by the holder of the claim.
 const FREEZE = `
   INSERT INTO delivery_contents (delivery_id, kind, part, sha256, sealed)
-  SELECT delivery_id, 'body', transform_version, decode(sha256, 'hex'),
+  SELECT delivery_id, 'body', transform_version, sha256,
          substring($1::bytea FROM ($2::int[])[ordinality] FOR ($3::int[])[ordinality])
   FROM ${unnestOf(COLUMNS, 4)}
   WHERE (SELECT claim FROM queue WHERE delivery_id = given.delivery_id) = given.claim

@@ -27,12 +27,11 @@ export interface Settlement {
   status_code: number | null;
   error_class: ErrorClass | null;
   error: string | null;
-  body_sha256: string;
+  body_sha256: Buffer;
   transform_version: number;
   response_bytes: number;
   response_truncated: boolean;
-  /** Hex. */
-  sealed_response: string | null;
+  sealed_response: Buffer | null;
   /** Set when the event has both, so that a success can move its entity's newest sequence on. */
   entity_key: string | null;
   sequence_rank: string | null;
@@ -56,11 +55,11 @@ const COLUMNS = {
   status_code: 'int',
   error_class: 'error_class',
   error: 'text',
-  body_sha256: 'text',
+  body_sha256: 'bytea',
   transform_version: 'int',
   response_bytes: 'int',
   response_truncated: 'bool',
-  sealed_response: 'text',
+  sealed_response: 'bytea',
   entity_key: 'text',
   sequence_rank: 'numeric',
 } as const;
@@ -94,11 +93,11 @@ const SETTLE = `
     INSERT INTO attempts (delivery_id, attempt_no, endpoint_id, tenant, run_id, created_at, duration_ms, url_id, status_code,
                           error_class, error, body_sha256, response_bytes, response_truncated, code_version)
     SELECT delivery_id, attempt_no, endpoint_id, tenant, run_id, started_at, duration_ms, url_id, status_code,
-           error_class, error, decode(body_sha256, 'hex'), response_bytes, response_truncated, $1
+           error_class, error, body_sha256, response_bytes, response_truncated, $1
     FROM settled
   ), responses AS (
     INSERT INTO delivery_contents (delivery_id, kind, part, sealed)
-    SELECT delivery_id, 'response', attempt_no, decode(sealed_response, 'hex') FROM settled WHERE sealed_response IS NOT NULL
+    SELECT delivery_id, 'response', attempt_no, sealed_response FROM settled WHERE sealed_response IS NOT NULL
   ), heads AS (
     INSERT INTO entity_heads AS head (entity_key, endpoint_id, origin_id, sequence_rank)
     SELECT entity_key, endpoint_id, coalesce(source_id, endpoint_id), max(sequence_rank) FROM settled

@@ -64,6 +64,7 @@ const EVENT_COLUMNS = {
   source_id: 'uuid',
   key_scope: 'uuid',
   payload_size: 'int',
+  payload_sha256: 'bytea',
   signature_result: 'signature_result',
   unrouted_reason: 'unrouted_reason',
   tenant: 'text',
@@ -92,11 +93,11 @@ const DELIVERY_COLUMNS = {
   claim: 'bigint',
 } as const;
 
-const HASH_COLUMNS = { event_id: 'uuid', hash: 'text' } as const;
+const HASH_COLUMNS = { event_id: 'uuid', hash: 'bytea' } as const;
 
 const PUBLISHER_COLUMNS = { subject: 'text', tenant: 'text' } as const;
 
-const FIRST_DELIVERY_PARAMETER = 7 + Object.keys(EVENT_COLUMNS).length;
+const FIRST_DELIVERY_PARAMETER = 6 + Object.keys(EVENT_COLUMNS).length;
 const FIRST_HASH_PARAMETER = FIRST_DELIVERY_PARAMETER + Object.keys(DELIVERY_COLUMNS).length;
 const FIRST_PUBLISHER_PARAMETER = FIRST_HASH_PARAMETER + Object.keys(HASH_COLUMNS).length;
 const EVENT_NAMES = Object.keys(EVENT_COLUMNS).join(', ');
@@ -146,10 +147,10 @@ const statementWith = ({ returning, inLine, places }: typeof ORDERED): string =>
     UNION ALL
     SELECT tenant FROM ${unnestOf(PUBLISHER_COLUMNS, FIRST_PUBLISHER_PARAMETER)} WHERE subject IN (SELECT subject FROM changed)
   ), arrival AS (
-    SELECT * FROM ${unnestOf(EVENT_COLUMNS, 7)}
+    SELECT * FROM ${unnestOf(EVENT_COLUMNS, 6)}
   ), stored AS (
-    INSERT INTO events (${EVENT_NAMES}, payload_sha256)
-    SELECT ${EVENT_VALUES}, substring($2::bytea FROM ordinality::int * 32 - 31 FOR 32) FROM arrival
+    INSERT INTO events (${EVENT_NAMES})
+    SELECT ${EVENT_VALUES} FROM arrival
     WHERE tenant NOT IN (SELECT tenant FROM stale) AND ${IS_HELD_FOR_SOURCE} IS NULL
     ORDER BY event_key COLLATE "C", ordinality
     ON CONFLICT (event_key, key_scope) WHERE event_key IS NOT NULL DO NOTHING
@@ -158,11 +159,11 @@ const statementWith = ({ returning, inLine, places }: typeof ORDERED): string =>
     SELECT id FROM arrival WHERE id NOT IN (SELECT id FROM stored)
   ), stored_payloads AS (
     INSERT INTO payloads (event_id, sealed)
-    SELECT id, substring($3::bytea FROM ($4::int[])[ordinality] FOR ($5::int[])[ordinality])
+    SELECT id, substring($2::bytea FROM ($3::int[])[ordinality] FOR ($4::int[])[ordinality])
     FROM arrival WHERE id NOT IN (SELECT id FROM left_out)
   ), stored_hashes AS (
     INSERT INTO search_hashes (event_id, hash)
-    SELECT event_id, decode(hash, 'hex') FROM ${unnestOf(HASH_COLUMNS, FIRST_HASH_PARAMETER)}
+    SELECT event_id, hash FROM ${unnestOf(HASH_COLUMNS, FIRST_HASH_PARAMETER)}
     WHERE event_id NOT IN (SELECT id FROM left_out)
   ), delivery AS (
     SELECT * FROM ${unnestOf(DELIVERY_COLUMNS, FIRST_DELIVERY_PARAMETER)}
@@ -176,12 +177,13 @@ const statementWith = ({ returning, inLine, places }: typeof ORDERED): string =>
   ), queued AS (
     INSERT INTO queue (delivery_id, endpoint_id, track, due_at, claim, claimed_at, size, unfiltered)
     SELECT id, endpoint_id, '${FIRST_ATTEMPTS}', received_at, claim, CASE WHEN claim IS NOT NULL THEN received_at END, size,
-           endpoint_id = ANY($6::uuid[])
+           endpoint_id = ANY($5::uuid[])
     FROM delivery WHERE dropped_reason IS NULL
   ), superseded_refusals AS (
     UPDATE quarantine SET closed_at = copy.received_at, decision = 'valid_copy', decided_by = 'system'
     FROM stored copy CROSS JOIN LATERAL (${REFUSED_COPIES.text}) refused
     WHERE copy.signature_result IN ('valid', 'unsigned') AND quarantine.id = refused.id
+      AND EXISTS (SELECT FROM quarantine WHERE source_id IS NOT NULL AND closed_at IS NULL)
   )${places}
   SELECT ARRAY(SELECT tenant FROM stale) AS stale, ARRAY(SELECT id FROM left_out) AS left_out`;
 
@@ -212,11 +214,10 @@ export async function storeEvents(
 ): Promise<StoreResult> {
   const events = arrivals.map(({ event }) => event);
   const hashes = arrivals.flatMap(({ event, searchHashes }) =>
-    searchHashes.map((hash) => ({ event_id: event.id, hash: hash.toString('hex') })),
+    searchHashes.map((hash) => ({ event_id: event.id, hash })),
   );
   const values = [
     version,
-    Buffer.concat(events.map(({ payload_sha256 }) => payload_sha256)),
     ...packBytes(arrivals.map(({ sealed }) => sealed)),
     deliveries.filter(({ unfiltered }) => unfiltered).map(({ endpoint_id }) => endpoint_id),
     ...arrayParameters(EVENT_COLUMNS, events),

@@ -89,11 +89,10 @@ export async function attempt(
     {
       started_at,
       url_id: endpoint.url_id,
-      body_sha256: body.sha256.toString('hex'),
+      body_sha256: body.sha256,
       transform_version: body.transform_version,
       sealed_response:
-        exchange.response &&
-        encryptContent(keyring, job.event.id, 'response', exchange.response).toString('hex'),
+        exchange.response && encryptContent(keyring, job.event.id, 'response', exchange.response),
       entity_key: job.event.sequence_rank && (job.event.entity_alias ?? job.event.entity_key),
       sequence_rank: job.event.sequence_rank,
     },

@@ -55,7 +55,7 @@ async function freeze(
     delivery_id: job.delivery_id,
     claim: job.claim,
     transform_version,
-    sha256: digest.toString('hex'),
+    sha256: digest,
     sealed: encryptContent(keyring, job.event.id, 'body', output),
   };
   const [isFrozen] =

@@ -1,42 +1,87 @@
+// A batch of rows travels as one array for each column, in PostgreSQL's binary form (`array_recv`). As text, which is all
+// that pg makes of an array, every id and time would be written out here only to be parsed there.
+
 /** Column name → PostgreSQL type. One such list gives a statement its `unnest` and its parameters. */
 type Columns = Record<string, string>;
 
-type Scalar = string | number | boolean | Date | null;
+type Scalar = string | number | boolean | Date | Buffer | null;
+
+interface Form {
+  oid: number;
+  /** Null where it depends on the value. */
+  bytes: number | null;
+  /** Gives where the value ends. */
+  write: (to: Buffer, at: number, value: never) => number;
+}
+
+const HEADER_BYTES = 20;
+const LENGTH_BYTES = 4;
+const NULL_LENGTH = -1;
+const POSTGRES_EPOCH_MS = Date.UTC(2000, 0);
+const INFINITY = 2n ** 63n - 1n;
+
+const microseconds = (time: Date | 'infinity'): bigint =>
+  time === 'infinity' ? INFINITY : BigInt(time.getTime() - POSTGRES_EPOCH_MS) * 1000n;
+
+const TEXT: Form = { oid: 25, bytes: null, write: (to, at, text: string) => at + to.write(text, at) };
+
+/** Any other type is sent as text and cast. */
+const FORMS: Partial<Record<string, Form>> = {
+  text: TEXT,
+  bytea: { oid: 17, bytes: null, write: (to, at, bytes: Buffer) => at + bytes.copy(to, at) },
+  bool: { oid: 16, bytes: 1, write: (to, at, is: boolean) => to.writeUInt8(Number(is), at) },
+  int: { oid: 23, bytes: 4, write: (to, at, count: number) => to.writeInt32BE(count, at) },
+  bigint: { oid: 20, bytes: 8, write: (to, at, count: number) => to.writeBigInt64BE(BigInt(count), at) },
+  timestamptz: {
+    oid: 1184,
+    bytes: 8,
+    write: (to, at, time: Date) => to.writeBigInt64BE(microseconds(time), at),
+  },
+  uuid: {
+    oid: 2950,
+    bytes: 16,
+    write: (to, at, id: string) => at + to.write(id.replaceAll('-', ''), at, 'hex'),
+  },
+};
 
 /** `unnest($2::uuid[], …) WITH ORDINALITY AS row(id, …, ordinality)`, numbering parameters from `first`. */
 export function unnestOf(columns: Columns, first: number): string {
-  const parameters = Object.values(columns).map((type, index) => `$${first + index}::${type}[]`);
+  const parameters = Object.values(columns).map(
+    (type, index) => `$${first + index}${type in FORMS ? '' : '::text[]'}::${type}[]`,
+  );
   return `unnest(${parameters.join(', ')}) WITH ORDINALITY AS given(${Object.keys(columns).join(', ')}, ordinality)`;
 }
 
-const NEEDS_ESCAPE = /["\\]/;
-
-function element(value: Scalar, type: string): string {
-  if (value === null) return 'NULL';
-  if (typeof value === 'object') return value.toISOString();
-  if (typeof value !== 'string') return String(value);
-  // Ids are most of what is sent, and every one has been made or checked by now.
-  if (type === 'uuid') return value;
-  return `"${NEEDS_ESCAPE.test(value) ? value.replace(/["\\]/g, '\\$&') : value}"`;
+function arrayOf(values: Scalar[], { oid, bytes, write }: Form): Buffer {
+  let room = HEADER_BYTES + values.length * (LENGTH_BYTES + (bytes ?? 0));
+  // A UTF-16 unit takes three bytes at most.
+  if (bytes === null)
+    for (const value of values as (string | Buffer | null)[]) room += 3 * (value?.length ?? 0);
+  const to = Buffer.allocUnsafe(room);
+  // Dimensions, whether there may be nulls, the type, the length, and the first index.
+  let at = [1, 1, oid, values.length, 1].reduce((next, word) => to.writeInt32BE(word, next), 0);
+  let last = { value: null as Scalar, start: 0, end: 0 };
+  for (const value of values) {
+    if (value === null) at = to.writeInt32BE(NULL_LENGTH, at);
+    // Most columns repeat one value down a batch.
+    else if (value === last.value) for (let from = last.start; from < last.end;) to[at++] = to[from++] ?? 0;
+    else {
+      last = { value, start: at, end: write(to, at + LENGTH_BYTES, value as never) };
+      to.writeInt32BE(last.end - at - LENGTH_BYTES, at);
+      at = last.end;
+    }
+  }
+  return to.subarray(0, at);
 }
 
-const isSame = (one: Scalar, other: Scalar | undefined): boolean =>
-  one === other || (one instanceof Date && other instanceof Date && one.getTime() === other.getTime());
-
-/** One array literal for each column. pg's own conversion handles any value, and costs several times as much. */
 export function arrayParameters<Name extends string>(
   columns: Record<Name, string>,
   rows: readonly Record<NoInfer<Name>, Scalar>[],
-): string[] {
-  return (Object.keys(columns) as Name[]).map((name) => {
-    // Most columns repeat one value down a batch.
-    let previous: Scalar | undefined;
-    let written = '';
-    const elements = rows.map((row) => {
-      const value = row[name];
-      if (!isSame(value, previous)) written = element((previous = value), columns[name]);
-      return written;
-    });
-    return `{${elements.join(',')}}`;
-  });
+): Buffer[] {
+  return (Object.keys(columns) as Name[]).map((name) =>
+    arrayOf(
+      rows.map((row) => row[name]),
+      FORMS[columns[name]] ?? TEXT,
+    ),
+  );
 }
