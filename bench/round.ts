@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { packageRoot } from '@/lib/server/platform/runtime/package-root';
 import type { Figure } from './figure';
 import { measureThroughput } from './load';
 import { startPeer } from './systems/peer';
@@ -25,7 +24,7 @@ export interface Settings {
   signal: AbortSignal;
 }
 
-/** What a scenario works with. Each measurement gets a fresh system, and only one runs at a time. */
+/** What a scenario works with. Each measurement gets a fresh system, and only one is under load at a time. */
 export class Round {
   constructor(
     private readonly number: number,
@@ -82,8 +81,9 @@ export class Round {
     use: (system: System) => Promise<Result>,
   ): Promise<Partial<Record<SystemName, Result>>> {
     const { only } = this.settings;
+    const order: SystemName[] = this.number % 2 === 1 ? ['reprise', 'peer'] : ['peer', 'reprise'];
     const results: Partial<Record<SystemName, Result>> = {};
-    for (const name of only ? [only] : this.#inTurn<SystemName>('reprise', 'peer')) {
+    for (const name of only ? [only] : order) {
       results[name] = await (name === 'reprise'
         ? this.reprise(label, plain, use)
         : this.#stage(name, label, async (stage) => use(await startPeer(stage))));
@@ -91,25 +91,17 @@ export class Round {
     return results;
   }
 
-  /** The same measurement of this checkout and of the one that `--against` names, if any. */
-  async checkouts<Result>(
-    label: string,
-    use: (server: Server) => Promise<Result>,
-  ): Promise<{ ours?: Result; other?: Result }> {
-    const checkouts = { ours: packageRoot, other: this.settings.against };
-    const results: { ours?: Result; other?: Result } = {};
-    for (const name of this.#inTurn<keyof typeof checkouts>('ours', 'other')) {
-      const checkout = checkouts[name];
-      if (!checkout) continue;
-      results[name] = await this.stage(`${label}, from ${checkout}`, async (stage) =>
-        use(await startReprise(stage, this.profileDir(`${label} ${name}`), {}, resolve(checkout))),
+  /** This checkout and the one that `--against` names, if any, both running. */
+  checkouts<Result>(label: string, use: (servers: Server[]) => Promise<Result>): Promise<Result> {
+    const { against } = this.settings;
+    return this.stage(label, async (stage) => {
+      const ours = await startReprise(stage, this.profileDir(label));
+      if (!against) return use([ours]);
+      const other = `${label}, the other checkout`;
+      return this.stage(other, async (beside) =>
+        use([ours, await startReprise(beside, this.profileDir(other), {}, resolve(against))]),
       );
-    }
-    return results;
-  }
-
-  #inTurn<Name>(first: Name, second: Name): Name[] {
-    return this.number % 2 === 1 ? [first, second] : [second, first];
+    });
   }
 
   #stage<Result>(name: SystemName, label: string, use: (stage: Stage) => Promise<Result>): Promise<Result> {
