@@ -127,9 +127,8 @@ export class BodyReader {
       };
       this.arriving.add(upload);
       // A small body usually comes with its headers, and then needs neither a timer nor the stream's events.
-      if (request.complete) {
-        const whole = (request.read() as Buffer | null) ?? Buffer.alloc(0);
-        take(whole, whole.length + REQUEST_BYTES);
+      if (declared > 0 && request.readableLength === declared) {
+        take(request.read() as Buffer, declared + REQUEST_BYTES);
         return end();
       }
       upload.silence = setTimeout(() => upload.refuse?.(stalled()), LIMITS.headersTimeout);

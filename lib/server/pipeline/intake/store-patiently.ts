@@ -26,15 +26,16 @@ export function storePatiently<Skipped extends null>(
   const findStored = async (): Promise<Acknowledgement | null> =>
     id && (await services.hot.query(IS_STORED, [id])).rowCount ? { id, duplicate: false } : null;
 
-  return rideOut(async () => {
-    if (!id) return storeArrival(services, prepareUnderOneId);
+  async function storeAgain(): Promise<Acknowledgement | Skipped> {
     try {
       const stored = (await findStored()) ?? (await storeArrival(services, prepareUnderOneId));
-      return stored?.id === id ? { id, duplicate: false } : stored;
+      return stored && stored.id === id ? { id, duplicate: false } : stored;
     } catch (error) {
       const stored = sqlState(error) === UNIQUE_VIOLATION && (await findStored());
       if (stored) return stored;
       throw error;
     }
-  });
+  }
+
+  return rideOut(() => (id ? storeAgain() : storeArrival(services, prepareUnderOneId)));
 }
