@@ -84,6 +84,7 @@ export function compileAuth(definition: Definition): Block {
     block: hmacBlock(auth, definition),
     header: parseSelector(listOf(auth.in)[0] ?? '').name.toLowerCase(),
     unmet: auth.when && compileUnmet(auth.when, definition.code),
+    read: readerFor(auth.when ?? {}, definition),
   }));
   if (further.length === 0) return block;
 
@@ -94,9 +95,8 @@ export function compileAuth(definition: Definition): Block {
       ...first,
       sign: (message, described, now) => {
         const signed = first.sign(message, described, now);
-        for (const { header, unmet, sign } of signers) {
-          if (signed.headers[header] || unmet?.(strangersReading(asItCame(message), definition, settings)))
-            continue;
+        for (const { header, unmet, read, sign } of signers) {
+          if (signed.headers[header] || unmet?.(read(asItCame(message), settings))) continue;
           signed.headers = sign(message, signed.headers, now).headers;
         }
         return signed;
