@@ -63,7 +63,7 @@ test('no page asks for what its reader’s role or tenant would be refused', asy
     expect.soft(await walk(page, pages), 'limited to one tenant').toEqual([]);
     await entry(page, 'Endpoints').click();
     await button(page, 'New endpoint').click();
-    const tenant = page.getByRole('dialog').getByLabel('Tenant');
+    const tenant = page.getByRole('dialog').getByRole('textbox', { name: 'Tenant' });
     await tenant.fill('acme');
     await expect(tenant).toHaveAccessibleDescription(
       'You have no access to the tenant “acme”, only to default.',
