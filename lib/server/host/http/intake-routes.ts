@@ -5,7 +5,7 @@ import { fromQuery } from '@/lib/contracts/query';
 import { API_BASE } from '@/lib/contracts/routes';
 import { MAX_BODY_BYTES } from '@/lib/domain/delivery/delivery';
 import { climbsOut, subPathOf } from '@/lib/domain/delivery/passed-address';
-import { idPattern, toPublicId, toUuid } from '@/lib/domain/ids';
+import { idPattern, toPublicId } from '@/lib/domain/ids';
 import { SLUG } from '@/lib/domain/providers/source-path';
 import { Refusal } from '@/lib/domain/refusal';
 import type { HeaderMap, Reply } from '@/lib/schemes';
@@ -109,11 +109,10 @@ export class IntakeRoutes {
   }
 
   private async receive(request: IncomingMessage, path: string, answers: Answers): Promise<Answer> {
-    const named = path.split('/', 3)[2] ?? '';
-    const isId = SOURCE_ID.test(named);
-    if (!isId && !SLUG.test(named)) throw new Refusal('not_found', 'There is no such source.');
-    // A slug is looked up again with each try at storing, as it may just have moved to another source.
-    const idOrSlug = isId ? toUuid(named) : named;
+    // It is looked up again with each try at storing, as a slug may just have moved to another source.
+    const idOrSlug = path.split('/', 3)[2] ?? '';
+    if (!SOURCE_ID.test(idOrSlug) && !SLUG.test(idOrSlug))
+      throw new Refusal('not_found', 'There is no such source.');
     if (climbsOut(subPathOf(path)))
       throw new Refusal(
         'invalid_request',

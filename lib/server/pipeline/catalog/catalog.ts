@@ -44,8 +44,9 @@ const audienceKey = (tenant: string, sourceId: string | null): string => `${tena
 
 const listenersKey = (tenant: string, sourceId: string): string => `${tenant},${sourceId},listeners`;
 
-const slugsOf = (source?: Pick<CatalogSource, 'slug' | 'former_slugs'>): string[] =>
-  source?.slug ? [source.slug, ...source.former_slugs] : [];
+/** What a URL may call it. */
+const namesOf = (source?: Pick<CatalogSource, 'id' | 'slug' | 'former_slugs'>): string[] =>
+  source ? [toPublicId('src', source.id), ...(source.slug ? [source.slug, ...source.former_slugs] : [])] : [];
 
 function audiencesOf({ tenant, source_ids, purpose }: CatalogEndpoint): string[] {
   if (purpose === 'alerts') return [];
@@ -63,7 +64,7 @@ function audiencesOf({ tenant, source_ids, purpose }: CatalogEndpoint): string[]
 export class Catalog extends EventEmitter<{ endpoint: [CatalogEndpoint] }> {
   version = 0;
   private readonly sources = new Map<string, CatalogSource>();
-  private readonly slugs = new Map<string, string>();
+  private readonly sourceIds = new Map<string, string>();
   private readonly endpoints = new Map<string, CatalogEndpoint>();
   private readonly audiences = new Map<string, CatalogEndpoint[]>();
   private readonly keys = new Map<string, KeyHolder & Basis>();
@@ -78,7 +79,7 @@ export class Catalog extends EventEmitter<{ endpoint: [CatalogEndpoint] }> {
   readonly refresh = coalesce(() => this.load());
 
   source(idOrSlug: string): CatalogSource | undefined {
-    return this.sources.get(this.slugs.get(idOrSlug) ?? idOrSlug);
+    return this.sources.get(this.sourceIds.get(idOrSlug) ?? idOrSlug);
   }
 
   /** Deleted endpoints too, since their pending deliveries are still to be dropped. */
@@ -134,11 +135,12 @@ export class Catalog extends EventEmitter<{ endpoint: [CatalogEndpoint] }> {
       : [];
 
     // All of them first, as a slug may have moved from one to another.
-    for (const { id } of sources) for (const slug of slugsOf(this.sources.get(id))) this.slugs.delete(slug);
+    for (const { id } of sources)
+      for (const name of namesOf(this.sources.get(id))) this.sourceIds.delete(name);
     for (const row of sources) {
       if (row.deleted_at) this.sources.delete(row.id);
       else {
-        for (const slug of slugsOf(row)) this.slugs.set(slug, row.id);
+        for (const name of namesOf(row)) this.sourceIds.set(name, row.id);
         const source = this.tryReading({ source_id: toPublicId('src', row.id) }, () => {
           const read = catalogSource(keyring, row);
           read.readerAt(clock.now());
