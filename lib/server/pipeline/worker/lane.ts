@@ -177,7 +177,7 @@ export class Lane {
 
   reserve(revision: number, claim: number, bytes: number): Seat | null {
     const { first } = this;
-    const isNext = revision === this.endpoint.revision && first.dueAt === null && !first.fetching;
+    const isNext = revision === this.endpoint.revision && first.isClear;
     const hasRoom = first.onHand < this.capacity(first) && bytes + JOB_BYTES <= this.supply.room;
     return isNext && hasRoom && this.wants(first) ? this.supply.seat(first, claim, bytes) : null;
   }

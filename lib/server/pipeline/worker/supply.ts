@@ -25,6 +25,8 @@ import { transformJob } from './transform-job';
 
 const DROP_BATCH = 2000;
 const BACK_OFF_MS = 100;
+/** So many deliveries that go out together arrive in no order anyway. */
+const CROWD = 32;
 
 /** What a supply needs of the lane that it fills. */
 export interface Supplied {
@@ -116,8 +118,10 @@ export class Supply {
         })
         .finally(() => this.claims.free(claim));
       if (next_due_at) track.noteDue(next_due_at.getTime());
-      if (track.id === FIRST_ATTEMPTS && couldKeepUp(endpoint))
+      if (track.id === FIRST_ATTEMPTS && couldKeepUp(endpoint)) {
         backpressure.noteWaiting(this.lane, next_due_at && now.getTime() - next_due_at.getTime());
+        if (!next_due_at && Math.min(rows.length, endpoint.max_concurrency) >= CROWD) track.noteCaughtUp();
+      }
       if (rows.length + blocked === 0 && next_due_at && (next_due_at <= now || !isTimed(track.id))) {
         // Work is due and was refused, so this lane's endpoint or lease is out of date, or its line is changing.
         await Promise.all([

@@ -8,6 +8,9 @@ export interface ReadyJob {
   holding: Holding;
 }
 
+/** Long enough for the commits that are under way to end and be claimed. */
+const OVERTAKING_MS = 100;
+
 /** A lane's view of one track of the queue: what it has claimed from it, and when more is due. */
 export class Track {
   ready: ReadyJob[] = [];
@@ -21,6 +24,7 @@ export class Track {
   fetching = false;
 
   private readonly isTimed: boolean;
+  private caughtUpAt = -Infinity;
 
   constructor(readonly id: string) {
     this.isTimed = isTimed(id);
@@ -34,6 +38,19 @@ export class Track {
   noteDue(at: number): void {
     this.dueFrom = Math.min(this.dueFrom, at);
     this.dueAt = this.isTimed ? Math.min(this.dueAt ?? at, at) : 0;
+  }
+
+  /**
+   * A claim took a crowd and left nothing. Under such load some commit is always on its way to the queue, so if new
+   * deliveries always waited behind those, they would never be handed over again.
+   */
+  noteCaughtUp(): void {
+    this.caughtUpAt = performance.now();
+  }
+
+  /** Whether a new delivery may go ahead of whatever is in the queue. */
+  get isClear(): boolean {
+    return (this.dueAt === null && !this.fetching) || performance.now() - this.caughtUpAt < OVERTAKING_MS;
   }
 
   hasBacklog(now: number): boolean {
