@@ -32,7 +32,7 @@ test('PostgreSQL reads back any rows as they were given, whether or not their va
   const database = await createTestDatabase();
   const client = new pg.Client(database.url);
   await client.connect();
-  onTestFinished(() => client.end().then(database.drop));
+  onTestFinished(() => client.end().then(() => database.drop()));
   const text = `SELECT id, at, count, claim::float8, flag, text, bytes, status, rank
                 FROM ${unnestOf(COLUMNS, 1)} ORDER BY ordinality`;
 

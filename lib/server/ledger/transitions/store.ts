@@ -183,7 +183,6 @@ const statementWith = ({ returning, inLine, places }: typeof ORDERED): string =>
     UPDATE quarantine SET closed_at = copy.received_at, decision = 'valid_copy', decided_by = 'system'
     FROM stored copy CROSS JOIN LATERAL (${REFUSED_COPIES.text}) refused
     WHERE copy.signature_result IN ('valid', 'unsigned') AND quarantine.id = refused.id
-      AND EXISTS (SELECT FROM quarantine WHERE source_id IS NOT NULL AND closed_at IS NULL)
   )${places}
   SELECT ARRAY(SELECT tenant FROM stale) AS stale, ARRAY(SELECT id FROM left_out) AS left_out`;
 
