@@ -19,6 +19,7 @@ import type { Services } from '@/lib/server/pipeline/services';
 import type { StoredRequest } from '@/lib/server/platform/crypto/private-bytes';
 import { rideOut } from '@/lib/server/platform/database/ride-out';
 import { callerAddress } from '@/lib/server/platform/runtime/caller-address';
+import { endOfTurn } from '@/lib/server/platform/runtime/end-of-turn';
 import { LARGE_BYTES, type Sharer } from '@/lib/server/platform/sharing/sharer';
 import { Turns } from '@/lib/server/platform/sharing/turns';
 import { type Answer, Answers } from './answer';
@@ -80,6 +81,7 @@ export class IntakeRoutes {
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
+    await endOfTurn();
     const answers = new Answers(this.services);
     const app = MESSAGES_PATH.exec(path)?.[1];
     let answer: Answer;
