@@ -8,6 +8,7 @@ import { withoutRedirectTarget } from '@/lib/server/pipeline/transports/describe
 import { type Exchange, responseHeader } from '@/lib/server/pipeline/transports/exchange';
 import type { Parcel, Sender } from '@/lib/server/pipeline/transports/sender';
 import { encryptContent } from '@/lib/server/platform/crypto/private-bytes';
+import { endOfTurn } from '@/lib/server/platform/runtime/end-of-turn';
 import type { Body, Job } from './job';
 import { settlementOf } from './settlement';
 import type { ReadyJob } from './track';
@@ -81,6 +82,7 @@ export async function attempt(
   const span = services.tracing?.startAttempt(job, endpoint);
   if (span) parcel.traceHeaders = span.headers;
   const exchange = await transport.send(endpoint.destination, parcel, started_at);
+  await endOfTurn();
   // Every viewer reads the error, and a redirect's path may quote the payload.
   if (exchange.error && services.catalog.source(job.event.source_id ?? '')?.redaction_paths.length)
     exchange.error = withoutRedirectTarget(exchange.error);
