@@ -54,6 +54,8 @@ async function run(name: ScenarioName): Promise<Report['scenarios'][number]> {
 const report: Report = { hardware: describeHardware(), quick: options.quick ?? false, rounds, scenarios: [] };
 for (const name of chosen.includes('all') ? ALL : (chosen as ScenarioName[]))
   report.scenarios.push(await run(name));
+if (options.case && report.scenarios.every(({ figures, error }) => figures.length === 0 && !error))
+  command.error(`error: these scenarios have no case called ${options.case.join(' or ')}`);
 
 // A measurement that failed may have left timers behind, so the exit is explicit.
 process.stdout.write(`${json ? JSON.stringify(report, null, 2) : formatReport(report)}\n`, () =>
