@@ -1,4 +1,4 @@
-// Writing a request and reading its answer is about a quarter of the main thread's work on an event. While that thread
+// Writing a request and reading its answer is about a fifth of the main thread's work on an event. While that thread
 // is full and a core is spare, a thread of its own does it. Passing a request over costs a little CPU and two hops, so
 // at any other time nothing is passed, and until the first such time there is no thread.
 
