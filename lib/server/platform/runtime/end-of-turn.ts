@@ -4,8 +4,8 @@ let ending: Promise<void> | null = null;
 
 /**
  * Resolves once this turn of the event loop has read every socket that was ready, for all its callers together. They
- * then run the same code one after another with no system call between them, so that it stays in the processor's caches.
- * Under load that takes a quarter off the work on an event. An idle process waits for nothing.
+ * then run the same code one after another with no system call between them, which is kinder to the processor's caches.
+ * An idle process waits for nothing.
  */
 export function endOfTurn(): Promise<void> {
   return (ending ??= setImmediate().then(() => {
