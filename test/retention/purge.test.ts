@@ -124,7 +124,7 @@ test('old rows are purged during ingest and verification, and what is pending or
   await publish(api, 4, () => ({ type: 'waiting' }));
   const live = await addEndpoint(reprise, { event_types: ['live'] });
   reprise.clock.advance(3 * DAY_MS);
-  await seedOld(reprise, live.endpoint, 2100, 5);
+  await seedOld(reprise, live.endpoint, 4200, 5);
 
   const purge = { done: false };
   const purging = reprise.jobs.run('purge-history').finally(() => (purge.done = true));
@@ -138,7 +138,7 @@ test('old rows are purged during ingest and verification, and what is pending or
   await untilCounts(api, { delivered: published, pending: 4, failed: 3 });
   expect(await purgeAfter(reprise, 0)).toMatchObject({ events: published + 7, payloads: published + 7 });
   const emptied = await reprise.db.seal.count({ where: { leaves: new Uint8Array() } });
-  expect(emptied).toBe(2);
+  expect(emptied).toBe(6);
 
   await api.resumeEndpoint({ id: paused.endpoint.id, reason: 'Done' });
   await untilCounts(api, { pending: 0 });

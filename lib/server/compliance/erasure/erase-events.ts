@@ -1,8 +1,8 @@
 import { MARK } from '@/lib/domain/compliance/seals';
 import { SYSTEM } from '@/lib/server/access/actors/actor';
 import { lockDeliveries } from '@/lib/server/compliance/retention/lock-events';
-import { readRecords, uuidOf } from '@/lib/server/compliance/seals/fingerprints';
-import { markRecords } from '@/lib/server/compliance/seals/mark-records';
+import { uuidOf } from '@/lib/server/compliance/seals/fingerprints';
+import { markRecords, recordsToMark } from '@/lib/server/compliance/seals/mark-records';
 import { closeDeadLettersOf } from '@/lib/server/ledger/transitions/decide';
 import { dropErased, eraseEntryKeys, recallClaimed } from '@/lib/server/ledger/transitions/erase';
 import { removePrivateBytes, removeUnneededHeads } from '@/lib/server/ledger/transitions/remove';
@@ -68,7 +68,7 @@ export async function eraseEvents(
   );
   await markRecords(keyring, tx, {
     table: 'events',
-    records: await readRecords(keyring, tx, 'events', sql`r.id = ANY(${ids}::uuid[])`),
+    records: await recordsToMark(keyring, tx, 'events', ids),
     markOf: (event) =>
       (hadPayload.has(uuidOf(event)) ? MARK.payloadRemoved : 0) |
       (busy.has(uuidOf(event)) ? 0 : MARK.keysErased),

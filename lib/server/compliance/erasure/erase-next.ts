@@ -2,7 +2,6 @@ import type { ErasureTally } from '@/lib/contracts/erasure';
 import { firstIdAt } from '@/lib/domain/ids';
 import { INCIDENTS_OF_EVENT, useIndexes } from '@/lib/server/compliance/retention/keepers';
 import { lockEvents } from '@/lib/server/compliance/retention/lock-events';
-import { newestSeal, throughOf } from '@/lib/server/compliance/seals/seal-rows';
 import { type Queries, type Sql, sql } from '@/lib/server/platform/database/database';
 import { later } from '@/lib/util/time';
 import { eraseEvents, type Erasing } from './erase-events';
@@ -35,10 +34,8 @@ export async function eraseFound(
   before: Progress,
 ): Promise<{ progress: Progress; erased: string[] } | null> {
   if (found.length === 0) return { progress: before, erased: [] };
-  const events = await lockEvents(tx, found);
-  const sealedThrough = throughOf(await newestSeal(tx, 'events'));
-  if (events.some(({ seq }) => seq > sealedThrough)) return null;
-  const ids = events.map(({ id }) => id);
+  const { ids, unsealed } = await lockEvents(tx, found);
+  if (unsealed.length > 0) return null;
   const tally = (await reachOf(tx, ids)).reduce(addReach, before.tally);
   const erased = await idsOf(
     tx,

@@ -1,10 +1,10 @@
 import { firstIdAt } from '@/lib/domain/ids';
-import { type Queries, sql } from '@/lib/server/platform/database/database';
+import { joinedIds, type Queries, splitIds, sql } from '@/lib/server/platform/database/database';
 import { later } from '@/lib/util/time';
 import { keeperName } from './keepers';
 import type { PurgeRule } from './purge-events';
 
-const BATCH = 2000;
+const BATCH = 4000;
 export const BEFORE_EVERY_ID = firstIdAt(new Date(0));
 
 /** An event's id is made before it commits, so the newest stretch may still get events. */
@@ -23,10 +23,10 @@ export async function nextDue(
   { retention_class, dueBefore }: PurgeRule,
   after: string,
 ): Promise<{ ids: string[]; last: string | undefined }> {
-  const events = await tx.$queryRaw<{ id: string; retention_class: string }[]>`
-    SELECT id, retention_class FROM events WHERE id > ${after}::uuid AND id < ${dueBefore}::uuid ORDER BY id LIMIT ${BATCH}`;
-  const ids = events.filter((event) => event.retention_class === retention_class).map(({ id }) => id);
-  return { ids, last: events.at(-1)?.id };
+  const [batch] = await tx.$queryRaw<{ ids: string | null; last: string | null }[]>`
+    SELECT ${joinedIds(sql`id`, sql`retention_class = ${retention_class}`)} AS ids, max(id::text COLLATE "C") AS last
+    FROM (SELECT id, retention_class FROM events WHERE id > ${after}::uuid AND id < ${dueBefore}::uuid ORDER BY id LIMIT ${BATCH}) batch`;
+  return { ids: splitIds(batch?.ids), last: batch?.last ?? undefined };
 }
 
 /** Kept events that may be free now. What an incident keeps is not looked at again until the incident lets go. */

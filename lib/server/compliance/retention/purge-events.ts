@@ -1,9 +1,8 @@
 import type { PurgeStage } from '@/lib/domain/compliance/retention';
 import { eventIdOf } from '@/lib/domain/ids';
-import { newestSeal, throughOf } from '@/lib/server/compliance/seals/seal-rows';
 import { dropListenersCopies } from '@/lib/server/ledger/transitions/erase';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
-import { type Queries, sql } from '@/lib/server/platform/database/database';
+import { type Queries, sql, uuidArray } from '@/lib/server/platform/database/database';
 import { later } from '@/lib/util/time';
 import { INCIDENTS_OF_EVENT, isEvidence, isUnfinished, keeperName } from './keepers';
 import { lockDeliveries, lockEvents } from './lock-events';
@@ -33,7 +32,7 @@ function keepersOf(tx: Queries, { stage, evidenceSince }: PurgeRule, ids: string
   const ticket = sql`coalesce(held_by, CASE WHEN ${evidence} THEN evidence_of END)`;
   return tx.$queryRaw`
     SELECT e.id AS event_id, ${keeperName(ticket, sql`of_tenant`)} AS incident, held_by IS NOT NULL AS legal_hold
-    FROM unnest(${ids}::uuid[]) AS e(id) ${INCIDENTS_OF_EVENT}
+    FROM unnest(${uuidArray(ids)}) AS e(id) ${INCIDENTS_OF_EVENT}
     WHERE held_by IS NOT NULL OR ${evidence} OR ${isUnfinished(stage)}`;
 }
 
@@ -53,19 +52,15 @@ export async function purgeEvents(
   due: string[],
 ): Promise<number> {
   const { retention_class, stage, now } = rule;
-  const events = await lockEvents(tx, due);
-  const ids = events.map(({ id }) => id);
+  const { ids, unsealed } = await lockEvents(tx, due);
   await dropListenersCopies(tx, ids, now);
   const deliveries = await lockDeliveries(tx, ids);
-  // Only a seal can say that a payload went lawfully.
-  const sealedThrough = throughOf(await newestSeal(tx, 'events'));
-  const notYet = events.filter(({ id, seq }) => seq > sealedThrough || deliveries.busy.has(id));
   const kept = new Map<string, Keeper>(
-    notYet.map(({ id }) => [id, { event_id: id, incident: null, legal_hold: false }]),
+    [...unsealed, ...deliveries.busy].map((id) => [id, { event_id: id, incident: null, legal_hold: false }]),
   );
   for (const keeper of await keepersOf(tx, rule, ids)) kept.set(keeper.event_id, keeper);
 
-  await tx.$executeRaw`DELETE FROM kept_events WHERE event_id = ANY(${due}::uuid[]) AND stage = ${stage}::purge_stage`;
+  await tx.$executeRaw`DELETE FROM kept_events WHERE event_id = ANY(${uuidArray(due)}) AND stage = ${stage}::purge_stage`;
   await tx.keptEvent.createMany({
     data: [...kept.values()].map((keeper) => ({
       ...{ ...keeper, retention_class, stage },

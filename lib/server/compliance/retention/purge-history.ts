@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { firstIdAt } from '@/lib/domain/ids';
 import { daysBefore, daysOf, PURGE_STAGES } from '@/lib/domain/compliance/retention';
 import { SYSTEM } from '@/lib/server/access/actors/actor';
@@ -12,9 +11,6 @@ import { BEFORE_EVERY_ID, nextDue, nextReleased, safeCursor } from './find-due';
 import { useIndexes } from './keepers';
 import { lockPolicy, requireAuditedPolicy } from './lawful-policy';
 import { purgeEvents, type PurgeRule } from './purge-events';
-
-/** Any longer, and purging could not keep up with intake at its peak. */
-const REST_SHARE = 0.1;
 
 type Walk = Pick<PurgeRule, 'retention_class' | 'stage'>;
 
@@ -66,19 +62,17 @@ async function purgeBatch(
   return last ?? (due.length > 0 ? after : null);
 }
 
-/** Each batch commits by itself, and is followed by a short rest, in which whoever waits for its locks gets them. */
+/** Each batch commits by itself, and whoever waits for its locks then gets them before the next one does. */
 export async function purgeHistory(platform: Platform, stopping: AbortSignal): Promise<void> {
   await sealHistory(platform, stopping);
   const { retention_classes } = await currentPolicy(platform.db);
   for (const retention_class of Object.keys(retention_classes)) {
     for (const stage of PURGE_STAGES) {
       for (let reached: string | undefined; !stopping.aborted;) {
-        const started = performance.now();
         const walk = { retention_class, stage, reached };
         const next = await audited(platform, SYSTEM, (tx, record) => purgeBatch(platform, tx, record, walk));
         if (next === null) break;
         reached = next;
-        await sleep((performance.now() - started) * REST_SHARE);
       }
     }
   }

@@ -1,10 +1,9 @@
 import { MARK } from '@/lib/domain/compliance/seals';
 import { PARKED_REASONS } from '@/lib/domain/delivery/delivery';
-import { readRecords } from '@/lib/server/compliance/seals/fingerprints';
-import { markRecords } from '@/lib/server/compliance/seals/mark-records';
+import { markRecords, recordsToMark } from '@/lib/server/compliance/seals/mark-records';
 import { type Removal, removePrivateBytes, removeRecords } from '@/lib/server/ledger/transitions/remove';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
-import { type Queries, sql } from '@/lib/server/platform/database/database';
+import { type Queries, uuidArray } from '@/lib/server/platform/database/database';
 
 const PURGED = 'Its payload was purged when its retention time was up.';
 
@@ -14,25 +13,23 @@ export async function purgePayloads(keyring: Keyring, tx: Queries, removal: Remo
   await tx.$executeRaw`
     UPDATE events SET key_scope = NULL WHERE source_id IS NOT NULL AND key_scope IS NOT NULL AND id = ANY(ARRAY(
       SELECT event_id FROM deliveries d
-      WHERE id = ANY(${removal.deliveryIds}::uuid[]) AND superseded_by IS NULL
+      WHERE id = ANY(${uuidArray(removal.deliveryIds)}) AND superseded_by IS NULL
         AND dropped_reason = ANY(${PARKED_REASONS}::dropped_reason[])
         AND NOT EXISTS (SELECT FROM reconciliations WHERE delivery_id = d.id)
     ))`;
-  const records = await readRecords(keyring, tx, 'events', sql`r.id = ANY(${[...removed]}::uuid[])`);
+  const records = await recordsToMark(keyring, tx, 'events', [...removed]);
   await markRecords(keyring, tx, { table: 'events', records, markOf: () => MARK.payloadRemoved });
   return removed.size;
 }
 
 export async function purgeRecords(keyring: Keyring, tx: Queries, removal: Removal): Promise<number> {
   const { eventIds, deliveryIds } = removal;
-  await removePrivateBytes(tx, removal, PURGED);
-  const events = await readRecords(keyring, tx, 'events', sql`r.id = ANY(${eventIds}::uuid[])`);
-  const attempts = await readRecords(
-    keyring,
-    tx,
-    'attempts',
-    sql`r.delivery_id = ANY(${deliveryIds}::uuid[])`,
-  );
+  // Sent together, so that the database works on one while this thread reads another's answer.
+  const [events, attempts] = await Promise.all([
+    recordsToMark(keyring, tx, 'events', eventIds),
+    recordsToMark(keyring, tx, 'attempts', deliveryIds),
+    removePrivateBytes(tx, removal, PURGED),
+  ]);
   await removeRecords(tx, removal);
   await markRecords(keyring, tx, { table: 'events', records: events, markOf: () => MARK.removed });
   await markRecords(keyring, tx, { table: 'attempts', records: attempts, markOf: () => MARK.removed });

@@ -1,12 +1,6 @@
 import { createCipheriv, hkdfSync } from 'node:crypto';
 import { toPublicId, toUuid } from '@/lib/domain/ids';
-import {
-  FACT,
-  type Fingerprint,
-  LEAF_BYTES,
-  LEAF_PARTS,
-  type SealedTable,
-} from '@/lib/domain/compliance/seals';
+import { FACT, type Fingerprint, LEAF_PARTS, type SealedTable } from '@/lib/domain/compliance/seals';
 import { joinSql, type Queries, type Sql, sql } from '@/lib/server/platform/database/database';
 import { Prisma } from '@/lib/server/platform/generated/client';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
@@ -43,8 +37,14 @@ const IDENTITY = {
 
 const fact = (name: keyof typeof FACT, condition: Sql): Sql => sql`(${condition})::int * ${FACT[name]}::int`;
 
-/** Sealing reads no other table; verifying does. */
-const FACTS = {
+/** Sealing reads no other table; verifying does. Marking needs only the part of a leaf that never changes. */
+type Purpose = 'sealing' | 'verifying' | 'marking';
+
+const partsFor = <Part>(purpose: Purpose, parts: Part[]): Part[] =>
+  purpose === 'marking' ? parts.slice(0, 1) : parts;
+
+const FACTS: Record<Purpose, Record<SealedTable, Sql>> = {
+  marking: { events: sql`0`, attempts: sql`0` },
   sealing: { events: fact('refused', sql`r.signature_result IN ('invalid', 'expired')`), attempts: sql`0` },
   verifying: {
     events: sql`${fact('noPayload', sql`(SELECT true FROM payloads WHERE event_id = r.id) IS NULL`)}
@@ -62,8 +62,8 @@ const OFFSET = { attemptNo: 16, facts: 20, seq: 24, hashes: 32 };
 export const tableSql = (table: SealedTable): Sql => Prisma.raw(table);
 
 /** A subquery for the rows `r` that match, packed into one text: Prisma takes far longer over rows, or over bytes. */
-export function packedRecords(table: SealedTable, where: Sql, purpose: keyof typeof FACTS = 'sealing'): Sql {
-  const hashes = PARTS[table].map((part) => sql`substring(sha256(${part}) FOR 16)`);
+export function packedRecords(table: SealedTable, where: Sql, purpose: Purpose): Sql {
+  const hashes = partsFor(purpose, PARTS[table]).map((part) => sql`substring(sha256(${part}) FOR 16)`);
   return sql`(
     SELECT encode(string_agg(${IDENTITY[table]} || int4send(${FACTS[purpose][table]}) || int8send(r.seq) || ${joinSql(hashes, ' || ')}, ''), 'base64')
     FROM ${tableSql(table)} r WHERE ${where}
@@ -80,11 +80,16 @@ function keyed(keyring: Keyring, blocks: Buffer): Buffer {
   return createCipheriv('aes-256-ecb', key, null).setAutoPadding(false).update(blocks);
 }
 
-export function unpackRecords(keyring: Keyring, table: SealedTable, packed: string | null): HistoryRecord[] {
+export function unpackRecords(
+  keyring: Keyring,
+  table: SealedTable,
+  packed: string | null,
+  purpose: Purpose,
+): HistoryRecord[] {
   if (!packed) return [];
   const plain = Buffer.from(packed, 'base64');
   const hashes = keyed(keyring, plain);
-  const lengths = Object.values(LEAF_PARTS[table]);
+  const lengths = partsFor(purpose, Object.values(LEAF_PARTS[table]));
   const records: HistoryRecord[] = [];
   for (let at = 0; at < plain.length; at += OFFSET.hashes + lengths.length * AES_BLOCK) {
     const start = at + OFFSET.hashes;
@@ -97,7 +102,7 @@ export function unpackRecords(keyring: Keyring, table: SealedTable, packed: stri
       identity: plain.subarray(at, at + OFFSET.facts),
       facts: plain.readInt32BE(at + OFFSET.facts),
       seq: Number(plain.readBigInt64BE(at + OFFSET.seq)),
-      leaf: hashes.subarray(start, start + LEAF_BYTES[table]),
+      leaf: hashes.subarray(start, end),
     });
   }
   return records;
@@ -106,12 +111,14 @@ export function unpackRecords(keyring: Keyring, table: SealedTable, packed: stri
 export async function readRecords(
   keyring: Keyring,
   db: Queries,
-  ...[table, ...query]: Parameters<typeof packedRecords>
+  table: SealedTable,
+  where: Sql,
+  purpose: Purpose = 'sealing',
 ): Promise<HistoryRecord[]> {
   const [row] = await db.$queryRaw<
     { packed: string | null }[]
-  >`SELECT ${packedRecords(table, ...query)} AS packed`;
-  return unpackRecords(keyring, table, row?.packed ?? null);
+  >`SELECT ${packedRecords(table, where, purpose)} AS packed`;
+  return unpackRecords(keyring, table, row?.packed ?? null, purpose);
 }
 
 export const uuidOf = ({ identity }: HistoryRecord): string =>

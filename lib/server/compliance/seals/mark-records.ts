@@ -8,11 +8,23 @@ import {
   type SealedTable,
   slotOf,
 } from '@/lib/domain/compliance/seals';
-import type { Queries } from '@/lib/server/platform/database/database';
+import { type Queries, sql, uuidArray } from '@/lib/server/platform/database/database';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
-import type { HistoryRecord } from './fingerprints';
+import { type HistoryRecord, readRecords } from './fingerprints';
 import { isAuthentic, lockSeals, signSeal } from './seal-rows';
 import { signatureCheck } from './signed-document';
+
+const ID_COLUMN = { events: sql`r.id`, attempts: sql`r.delivery_id` };
+
+/** These events, or the attempts of these deliveries. */
+export function recordsToMark(
+  keyring: Keyring,
+  tx: Queries,
+  table: SealedTable,
+  ids: readonly string[],
+): Promise<HistoryRecord[]> {
+  return readRecords(keyring, tx, table, sql`${ID_COLUMN[table]} = ANY(${uuidArray(ids)})`, 'marking');
+}
 
 export interface Marking {
   table: SealedTable;

@@ -1,6 +1,5 @@
-import { createPublicKey, verify } from 'node:crypto';
 import canonicalize from 'canonicalize';
-import { publicKeys, signWithCurrentKey } from '@/lib/server/platform/crypto/signing-key';
+import { isSignedBy, signWithCurrentKey } from '@/lib/server/platform/crypto/signing-key';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
 
 export interface Signature {
@@ -24,9 +23,6 @@ export function signDocument<T extends Statement>(keyring: Keyring, statement: T
 
 /** The public keys come from the keyring, so nobody without the master key can add one. */
 export function signatureCheck(keyring: Keyring): SignatureCheck {
-  const keys = new Map(publicKeys(keyring).map(({ key_id, pem }) => [key_id, createPublicKey(pem)]));
-  return ({ key_id, signature, ...statement }) => {
-    const key = keys.get(key_id);
-    return key !== undefined && verify(null, bytesOf(statement), key, Buffer.from(signature, 'base64'));
-  };
+  return ({ key_id, signature, ...statement }) =>
+    isSignedBy(keyring, key_id, bytesOf(statement), Buffer.from(signature, 'base64'));
 }

@@ -32,7 +32,7 @@ async function readBlock({ db, keyring }: Verifying, table: SealedTable, block: 
   return {
     seal: row && row.block !== null ? row : null,
     audit_hash_now: row?.audit_hash_now ?? null,
-    records: unpackRecords(keyring, table, row?.packed ?? null),
+    records: unpackRecords(keyring, table, row?.packed ?? null, 'verifying'),
   };
 }
 

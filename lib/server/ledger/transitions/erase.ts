@@ -1,10 +1,10 @@
 import { listenerIds } from '@/lib/server/ledger/reading/traffic';
-import { FENCE, type Queries, type Sql, sql } from '@/lib/server/platform/database/database';
+import { FENCE, type Queries, type Sql, sql, uuidArray } from '@/lib/server/platform/database/database';
 import { dropPending } from './drop';
 
 /** The queue rows `q` of these events. */
 const queuedFor = (ids: readonly string[]): Sql => sql`q.delivery_id = ANY(ARRAY(
-  SELECT own.delivery_id FROM unnest(${ids}::uuid[]) AS e(id)
+  SELECT own.delivery_id FROM unnest(${uuidArray(ids)}) AS e(id)
   CROSS JOIN LATERAL (SELECT delivery_id FROM queue WHERE delivery_id BETWEEN e.id AND last_delivery_of(e.id) ${FENCE}) own
 ))`;
 
@@ -33,11 +33,11 @@ export async function dropListenersCopies(
 ): Promise<void> {
   const listeners = await listenerIds(tx);
   if (listeners.length === 0) return;
-  const where = sql`${queuedFor(eventIds)} AND q.claim IS NULL AND q.endpoint_id = ANY(${listeners}::uuid[])`;
+  const where = sql`${queuedFor(eventIds)} AND q.claim IS NULL AND q.endpoint_id = ANY(${uuidArray(listeners)})`;
   await dropPending(tx, { where, reason: 'payload_purged', now });
 }
 
 /** A refused event's entry repeats the key that the event claimed. */
 export async function eraseEntryKeys(tx: Queries, eventIds: readonly string[]): Promise<void> {
-  await tx.$executeRaw`UPDATE quarantine SET event_key = NULL, key_scope = NULL WHERE event_id = ANY(${eventIds}::uuid[]) AND event_key IS NOT NULL`;
+  await tx.$executeRaw`UPDATE quarantine SET event_key = NULL, key_scope = NULL WHERE event_id = ANY(${uuidArray(eventIds)}) AND event_key IS NOT NULL`;
 }

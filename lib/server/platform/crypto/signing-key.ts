@@ -1,4 +1,4 @@
-import { createPrivateKey, createPublicKey, type KeyObject, sign } from 'node:crypto';
+import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
 import { publicKeyId } from '@/lib/domain/compliance/public-key-id';
 import type { Keyring } from './keyring';
 
@@ -13,19 +13,25 @@ export interface PublicKey {
   created_at: Date;
 }
 
-const parsed = new WeakMap<KeyObject, KeyObject>();
-
-function privateKeyOf(seed: KeyObject): KeyObject {
-  const key =
-    parsed.get(seed) ??
-    createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed.export()]), format: 'der', type: 'pkcs8' });
-  parsed.set(seed, key);
-  return key;
+interface KeyPair {
+  privateKey: KeyObject;
+  publicKey: KeyObject;
+  described: Pick<PublicKey, 'key_id' | 'pem'>;
 }
 
-function describe(seed: KeyObject): Pick<PublicKey, 'key_id' | 'pem'> {
-  const key = createPublicKey(privateKeyOf(seed));
-  return { key_id: publicKeyId(key), pem: key.export({ format: 'pem', type: 'spki' }).toString() };
+/** Reading or writing out a key takes longer than signing with it. */
+const pairs = new WeakMap<KeyObject, KeyPair>();
+
+function pairOf(seed: KeyObject): KeyPair {
+  const known = pairs.get(seed);
+  if (known) return known;
+  const key = Buffer.concat([PKCS8_PREFIX, seed.export()]);
+  const privateKey = createPrivateKey({ key, format: 'der', type: 'pkcs8' });
+  const publicKey = createPublicKey(privateKey);
+  const pem = publicKey.export({ format: 'pem', type: 'spki' }).toString();
+  const pair = { privateKey, publicKey, described: { key_id: publicKeyId(publicKey), pem } };
+  pairs.set(seed, pair);
+  return pair;
 }
 
 /** The signature is Ed25519's raw 64 bytes. */
@@ -33,18 +39,33 @@ export function signWithCurrentKey(
   keyring: Keyring,
   bytes: Uint8Array,
 ): { key_id: string; signature: Buffer } {
-  const seed = keyring.current('signing');
-  return { key_id: describe(seed).key_id, signature: sign(null, bytes, privateKeyOf(seed)) };
+  const { privateKey, described } = pairOf(keyring.current('signing'));
+  return { key_id: described.key_id, signature: sign(null, bytes, privateKey) };
+}
+
+/** False too for a key that the keyring does not have. */
+export function isSignedBy(
+  keyring: Keyring,
+  key_id: string,
+  bytes: Uint8Array,
+  signature: Uint8Array,
+): boolean {
+  return keyring
+    .all('signing')
+    .map(({ key }) => pairOf(key))
+    .some(
+      ({ publicKey, described }) => described.key_id === key_id && verify(null, bytes, publicKey, signature),
+    );
 }
 
 export function currentPublicKey(keyring: Keyring): Pick<PublicKey, 'key_id' | 'pem'> {
-  return describe(keyring.current('signing'));
+  return pairOf(keyring.current('signing')).described;
 }
 
 /** Oldest first; the last is the one in use. */
 export function publicKeys(keyring: Keyring): PublicKey[] {
   return keyring.all('signing').map(({ key, created_at }, index, all) => ({
-    ...describe(key),
+    ...pairOf(key).described,
     created_at,
     retired: index < all.length - 1,
   }));

@@ -99,5 +99,12 @@ export const allOf = (conditions: (Sql | string | false | undefined)[]): Sql =>
 
 /** As one text, a million ids cost far less to send than as an array. PostgreSQL reads a UUID without its dashes too. */
 export function uuidArray(ids: readonly string[]): Sql {
-  return sql`${`{${ids.join(',')}}`}::text::uuid[]`;
+  return sql`${`{${ids.join(',')}}`}::uuid[]`;
 }
+
+/** The way back: an aggregate that gives ids as one text, for `splitIds`. Prisma takes far longer over rows. */
+export function joinedIds(column: Sql, where = sql`true`): Sql {
+  return sql`string_agg(${column}::text, ',') FILTER (WHERE ${where})`;
+}
+
+export const splitIds = (joined: string | null | undefined): string[] => joined?.split(',') ?? [];
