@@ -100,12 +100,16 @@ export function meets({ operator, values }: ContentCondition, found: ReturnType<
   }
 }
 
+export function takersOf<T extends Subscription>(listeners: readonly T[], type: string): readonly T[] {
+  return listeners.filter(({ event_types }) => takesType(event_types, type));
+}
+
 /** Narrows the endpoints that listen to an event's source down to those that want this event. */
 export function routeEvent<T extends Subscription>(
   listeners: readonly T[],
   event: RoutedEvent,
+  byType = takersOf(listeners, event.type),
 ): { endpoints: T[]; unrouted: UnroutedReason | null } {
-  const byType = listeners.filter(({ event_types }) => takesType(event_types, event.type));
   const byChannel = byType.filter(({ channels }) => takesChannel(channels, event.channels));
   const endpoints = byChannel.filter(({ content_filter }) =>
     content_filter.every((condition) => meets(condition, event.field(condition.path))),

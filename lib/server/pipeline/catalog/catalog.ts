@@ -1,4 +1,6 @@
 import { EventEmitter } from 'node:events';
+import { LRUCache } from 'lru-cache';
+import { takersOf } from '@/lib/domain/delivery/routing';
 import { toPublicId } from '@/lib/domain/ids';
 import type { Actor } from '@/lib/server/access/actors/actor';
 import { authenticateKey, type KeyHolder } from '@/lib/server/access/actors/authenticate';
@@ -67,6 +69,11 @@ export class Catalog extends EventEmitter<{ endpoint: [CatalogEndpoint] }> {
   private readonly sourceIds = new Map<string, string>();
   private readonly endpoints = new Map<string, CatalogEndpoint>();
   private readonly audiences = new Map<string, CatalogEndpoint[]>();
+  private readonly takersByType = new LRUCache<string, readonly CatalogEndpoint[]>({
+    max: 10_000,
+    maxSize: 1_000_000,
+    sizeCalculation: ({ length }) => length + 1,
+  });
   private readonly keys = new Map<string, KeyHolder & Basis>();
   private readonly changedAt = new Map<string, number>();
   private opened = new Set<string>();
@@ -90,6 +97,14 @@ export class Catalog extends EventEmitter<{ endpoint: [CatalogEndpoint] }> {
   /** The endpoints that take a source's events, or with no source, the tenant's published events. */
   audience(tenant: string, sourceId: string | null): readonly CatalogEndpoint[] {
     return this.audiences.get(audienceKey(tenant, sourceId)) ?? [];
+  }
+
+  /** Those of that audience that take a type. They are remembered, so an event costs the same however many do not. */
+  takers(tenant: string, sourceId: string | null, type: string): readonly CatalogEndpoint[] {
+    const key = `${audienceKey(tenant, sourceId)},${type}`;
+    let takers = this.takersByType.get(key);
+    if (!takers) this.takersByType.set(key, (takers = takersOf(this.audience(tenant, sourceId), type)));
+    return takers;
   }
 
   listenersOf(tenant: string, sourceId: string): readonly CatalogEndpoint[] {
@@ -158,6 +173,7 @@ export class Catalog extends EventEmitter<{ endpoint: [CatalogEndpoint] }> {
         }) ?? unreadableEndpoint(row),
     );
     for (const endpoint of changed) this.replace(endpoint);
+    if (changed.length > 0) this.takersByType.clear();
     for (const [subject, revision] of Object.entries(news.changes ?? {}))
       this.changedAt.set(subject, revision);
     this.version = news.version;

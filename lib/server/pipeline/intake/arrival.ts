@@ -63,7 +63,8 @@ export function endpointsFor(
   field: Inspection['field'],
   channels?: readonly string[],
 ): { endpoints: CatalogEndpoint[]; unrouted: UnroutedReason | null } {
-  const routed = routeEvent(catalog.audience(tenant, source_id), { type, field, channels });
+  const byType = catalog.takers(tenant, source_id, type);
+  const routed = routeEvent(catalog.audience(tenant, source_id), { type, field, channels }, byType);
   if (routed.endpoints.length > MAX_ENDPOINTS_PER_EVENT) throw new Error('An event has too many endpoints.');
   return routed;
 }
