@@ -6,8 +6,8 @@ export default defineConfig({
   test: {
     // Many tests mostly wait, so two cores have room for three.
     maxWorkers: 3,
-    // With every core busy, the collector's helper threads only get in the way.
-    execArgv: ['--single-threaded-gc'],
+    // With every core busy, the collector's helper threads only get in the way. With more room it runs less often.
+    execArgv: ['--single-threaded-gc', '--max-semi-space-size=64'],
     globalSetup: ['scripts/build/test-setup.ts'],
     projects: [
       {

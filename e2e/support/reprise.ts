@@ -17,11 +17,9 @@ import { issueKey } from '@/lib/server/manage/members/keys';
 import { readConfig } from '@/lib/server/platform/runtime/config';
 import { createLog } from '@/lib/server/platform/runtime/log';
 import { freePort } from '@/test/support/free-port';
+import { SHORT_LIVED } from '@/test/support/short-lived';
 
 const PROGRAM = fileURLToPath(new URL('../../dist/reprise.js', import.meta.url));
-
-/** A server that lives for seconds never earns back what V8's optimisers and their threads cost. */
-const SHORT_LIVED = ['--no-opt', '--no-wasm-tier-up', '--no-wasm-dynamic-tiering', '--single-threaded-gc'];
 
 export const PASSWORD = 'correct horse battery';
 
@@ -86,7 +84,9 @@ export async function startReprise(settings: Record<string, string> = {}) {
   }
 
   async function cli(args: string[], input = '') {
-    const command = promisify(execFile)(process.execPath, [PROGRAM, ...args, '--json'], { env });
+    const command = promisify(execFile)(process.execPath, [...SHORT_LIVED, PROGRAM, ...args, '--json'], {
+      env,
+    });
     command.child.stdin!.end(input);
     return JSON.parse((await command).stdout);
   }

@@ -7,9 +7,12 @@ import { closingLine, fromPlaywright, fromVitest, NOTHING, withOutcome, type Tal
 
 const reports = mkdtempSync(join(tmpdir(), 'reprise-reports-'));
 
-/** At the lowest priority, so that it takes only the CPU that the tests leave. */
+/** At the lowest priority, so that it takes only the CPU that the tests leave. With more room, the collector runs less often. */
 async function check(...command: string[]): Promise<Tally> {
-  return withOutcome(NOTHING, await runAside('nice', ['-n', '19', ...command]));
+  return withOutcome(
+    NOTHING,
+    await runAside('nice', ['-n', '19', ...command], { NODE_OPTIONS: '--max-semi-space-size=128' }),
+  );
 }
 
 async function suite(
@@ -51,16 +54,16 @@ async function stage(
 }
 
 // Every stage runs even after one has failed, so that one run shows all that is wrong.
+const checks = Promise.all([
+  stage('Formatting', () => check('prettier', '--check', '.')),
+  stage('Types', () => check('tsc', '--noEmit')),
+  stage('Lint', () => check('eslint', '--max-warnings=0', '.')),
+]);
 const results = [
   await stage('Chromium', browser),
   await stage('Unit and integration tests', () => suite('vitest', vitest, fromVitest)),
-  // Browser tests often wait, and the checks run meanwhile.
-  ...(await Promise.all([
-    stage('Formatting', () => check('prettier', '--check', '.')),
-    stage('Types', () => check('tsc', '--noEmit')),
-    stage('Lint', () => check('eslint', '--max-warnings=0', '.')),
-    stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
-  ])),
+  await stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
+  ...(await checks),
 ];
 rmSync(reports, { recursive: true });
 

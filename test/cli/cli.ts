@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { packageRoot } from '@/lib/server/platform/runtime/package-root';
+import { BRIEFLY_BUSY } from '@/test/support/short-lived';
 
 export type Shell = ReturnType<typeof openShell>;
 
@@ -13,6 +14,8 @@ export function openShell(variables: Record<string, string>) {
   const cwd = mkdtempSync(join(tmpdir(), 'reprise-cli-'));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   symlinkSync(join(packageRoot, 'dist/reprise.js'), join(cwd, 'reprise'));
+  const node = `#!/bin/sh\nexec '${process.execPath}' ${BRIEFLY_BUSY.join(' ')} "$@"\n`;
+  writeFileSync(join(cwd, 'node'), node, { mode: 0o755 });
   const env = { NODE_ENV: 'test' as const, PATH: cwd + delimiter + process.env.PATH!, ...variables };
 
   /** `output` grows while it runs. */

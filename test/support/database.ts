@@ -38,7 +38,7 @@ async function createDatabase(options: string): Promise<TestDatabase> {
 
 /** A database of the test's own, with every migration applied. */
 export function createTestDatabase(): Promise<TestDatabase> {
-  return createDatabase(`TEMPLATE ${new URL(inject('templateUrl')).pathname.slice(1)}`);
+  return createDatabase(`TEMPLATE ${new URL(inject('templateUrl')).pathname.slice(1)} STRATEGY FILE_COPY`);
 }
 
 export function createEmptyDatabase(encoding = 'UTF8'): Promise<TestDatabase> {

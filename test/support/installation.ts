@@ -10,6 +10,7 @@ import { ROLES } from '@/lib/domain/access/roles';
 import { packageRoot } from '@/lib/server/platform/runtime/package-root';
 import { createEmptyDatabase } from './database';
 import { freePort } from './free-port';
+import { BRIEFLY_BUSY, SHORT_LIVED } from './short-lived';
 
 const BIN = join(packageRoot, 'dist/reprise.js');
 
@@ -44,7 +45,7 @@ export async function createInstallation({ embedded }: { embedded: boolean }) {
     return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
       const child = execFile(
         process.execPath,
-        [BIN, ...args],
+        [...SHORT_LIVED, BIN, ...args],
         { env: { ...env, ...options.env } as NodeJS.ProcessEnv },
         (error, stdout, stderr) => resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
       );
@@ -54,7 +55,7 @@ export async function createInstallation({ embedded }: { embedded: boolean }) {
 
   /** Resolves with the process and the first thing that it prints. */
   async function start(command: 'serve' | 'worker', ...args: string[]) {
-    const child = spawn(process.execPath, [BIN, command, '--json', ...args], {
+    const child = spawn(process.execPath, [...BRIEFLY_BUSY, BIN, command, '--json', ...args], {
       env: env as NodeJS.ProcessEnv,
     });
     children.push(child);
