@@ -61,9 +61,7 @@ export function BulkBar<Row, Filter>({
       className="sticky bottom-4 z-10 mx-auto flex w-fit max-w-full flex-wrap items-center justify-center gap-x-4 gap-y-2 rounded-xl border bg-surface px-3 py-2 shadow-float"
     >
       <p className="flex items-center gap-2">
-        {rows.length > 0
-          ? `${formatCount(rows.length)} ticked`
-          : `${formatCount(count)} ${count === 1 ? 'matches' : 'match'}`}
+        {rows.length > 0 ? `${formatCount(rows.length)} ticked` : `${formatCount(count)} matching`}
         {rows.length > 0 && count > rows.length && (
           <Button variant="ghost" size="sm" onClick={() => ticks.replace([])}>
             Use all {formatCount(count)} that match
