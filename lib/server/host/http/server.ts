@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { prolongTurn } from '@/lib/server/platform/runtime/end-of-turn';
 import type { Log } from '@/lib/server/platform/runtime/log';
 import { noteShed } from '@/lib/server/platform/sharing/shedding';
 
@@ -95,7 +96,7 @@ export async function startServer(
     });
   }
   boundConnections(server, log);
-  await listen(server.on('connection', lingerOnClose), address);
+  await listen(server.on('connection', lingerOnClose).on('connection', prolongTurn), address);
   return {
     port: (server.address() as AddressInfo).port,
     stop: () => {
