@@ -20,6 +20,7 @@ import type { StoredRequest } from '@/lib/server/platform/crypto/private-bytes';
 import { rideOut } from '@/lib/server/platform/database/ride-out';
 import { callerAddress } from '@/lib/server/platform/runtime/caller-address';
 import { endOfTurn } from '@/lib/server/platform/runtime/end-of-turn';
+import { LoopShare } from '@/lib/server/platform/sharing/loop-share';
 import { LARGE_BYTES, type Sharer } from '@/lib/server/platform/sharing/sharer';
 import { Turns } from '@/lib/server/platform/sharing/turns';
 import { type Answer, Answers } from './answer';
@@ -71,6 +72,8 @@ function asAnswer({ status, contentType, body, headers }: Reply): Answer {
 export class IntakeRoutes {
   /** Checking and storing a large body holds the thread, so a burst of them must not come all at once. */
   private readonly largeBodies = new Turns(4);
+  /** As many as make a batch. With fewer, the batches shrink and a busy process is slower. */
+  private readonly smallBodies = new LoopShare(32);
   private readonly messages: MessageCreator;
 
   constructor(
@@ -106,7 +109,7 @@ export class IntakeRoutes {
     use: (body: Buffer) => Promise<T>,
   ): Promise<T> {
     return this.bodies.with(request, sharer, MAX_BODY_BYTES, (body) =>
-      body.length < LARGE_BYTES ? use(body) : this.largeBodies.take(sharer, () => use(body)),
+      (body.length < LARGE_BYTES ? this.smallBodies : this.largeBodies).take(sharer, () => use(body)),
     );
   }
 
