@@ -54,16 +54,16 @@ async function stage(
 }
 
 // Every stage runs even after one has failed, so that one run shows all that is wrong.
-const checks = Promise.all([
-  stage('Formatting', () => check('prettier', '--check', '.')),
-  stage('Types', () => check('tsc', '--noEmit')),
-  stage('Lint', () => check('eslint', '--max-warnings=0', '.')),
-]);
 const results = [
   await stage('Chromium', browser),
   await stage('Unit and integration tests', () => suite('vitest', vitest, fromVitest)),
-  await stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
-  ...(await checks),
+  // Browser tests often wait, and the checks run meanwhile.
+  ...(await Promise.all([
+    stage('Formatting', () => check('prettier', '--check', '.')),
+    stage('Types', () => check('tsc', '--noEmit')),
+    stage('Lint', () => check('eslint', '--max-warnings=0', '.')),
+    stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
+  ])),
 ];
 rmSync(reports, { recursive: true });
 
