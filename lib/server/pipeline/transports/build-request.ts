@@ -5,7 +5,7 @@ import { sha256 } from '@/lib/server/platform/crypto/digests';
 import type { Destination } from './destination';
 import type { OutboundRequest } from './exchange';
 
-export interface Parcel {
+export interface Parcel extends Pick<OutboundRequest, 'mayLeave'> {
   message: OutboundMessage;
   bodySha256: Buffer;
   contentEncoding: string | null;
@@ -21,7 +21,7 @@ function forwarded({ isForwarded }: Destination, { original }: OutboundMessage):
 /** One attempt's request, signed at `now`, with its headers spelled as they go out. It sends nothing. */
 export function buildRequest(
   destination: Destination,
-  { message, bodySha256, contentEncoding, facts, traceHeaders }: Parcel,
+  { message, bodySha256, contentEncoding, facts, traceHeaders, mayLeave }: Parcel,
   now: Date,
 ): OutboundRequest {
   const { signer, secrets, spell } = destination.signingAt(now);
@@ -38,5 +38,6 @@ export function buildRequest(
     headers,
     body: signed.body ?? message.body,
     timeoutMs: destination.timeoutMs,
+    mayLeave,
   };
 }

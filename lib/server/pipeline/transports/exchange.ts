@@ -18,7 +18,14 @@ export interface OutboundRequest {
   timeoutMs: number;
   /** How much of the answer to read, where an attempt's share is too little. */
   keptBytes?: number;
+  /** Asked at the last moment, once there is a connection to write to. */
+  mayLeave?: (() => boolean) | undefined;
 }
+
+const HELD_BACK: Failure = {
+  error_class: 'interrupted',
+  error: 'It was not sent, because its worker lost touch with the database first.',
+};
 
 /** All that the ledger goes by. `gone` means that the consumer wants nothing more, ever. */
 export type Verdict = 'accepted' | 'try_again' | 'gone';
@@ -93,7 +100,8 @@ class ExchangeHandler implements Dispatcher.DispatchHandler {
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    // The connection came after the timeout. Nothing may be sent that the log says was not.
+    if (!this.ended && this.request.mayLeave?.() === false) this.cutShort(HELD_BACK);
+    // It is held back, or the connection came after the timeout. Nothing may be sent that the log says was not.
     if (this.ended) controller.abort(new Error('Too late'));
   }
 

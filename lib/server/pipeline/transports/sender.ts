@@ -55,7 +55,7 @@ export class Sender {
     const { tls, tokenSource: source } = destination;
     const request = buildRequest(destination, parcel, now);
     const agent = guard.agentFor(tls);
-    const spareCore = tls ? null : this.spareCore;
+    const spareCore = tls || request.mayLeave ? null : this.spareCore;
     let answer = source
       ? this.tokens.exchange({ guard, source, now }, agent, request)
       : (spareCore?.exchange(guard === this.egress.internal, request) ?? exchange(agent, request));

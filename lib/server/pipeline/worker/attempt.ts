@@ -74,6 +74,7 @@ export async function attempt(
   endpoint: CatalogEndpoint,
   ready: ReadyJob,
   transport: Pick<Sender, 'send'>,
+  mayLeave?: Parcel['mayLeave'],
 ): Promise<Attempted> {
   const { keyring, clock, config } = services;
   const { job, body } = ready;
@@ -81,6 +82,7 @@ export async function attempt(
   const parcel = parcelOf(ready, endpoint, config.publicUrl);
   const span = services.tracing?.startAttempt(job, endpoint);
   if (span) parcel.traceHeaders = span.headers;
+  if (mayLeave) parcel.mayLeave = mayLeave;
   const exchange = await transport.send(endpoint.destination, parcel, started_at);
   await endOfTurn();
   // Every viewer reads the error, and a redirect's path may quote the payload.

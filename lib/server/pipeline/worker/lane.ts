@@ -351,7 +351,9 @@ export class Lane {
       // With many quiet endpoints, a timer for each result would be most of a lane's work.
       if (this.governors.size > 0 || this.tracks().some(isWaiting)) this.pumpIn(0);
     };
-    attempt(services, this.endpoint, ready, transport)
+    // A worker that was frozen before it could write must not send what a new owner has since gone past.
+    const mayLeave = isOrdered || runOfTrack(track.id) ? this.tools.hasLeases : undefined;
+    attempt(services, this.endpoint, ready, transport, mayLeave)
       .then(settle, (err: unknown) => {
         land();
         throw err;
