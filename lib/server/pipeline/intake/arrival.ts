@@ -1,6 +1,6 @@
 import type { ParkedReason, SignatureResult } from '@/lib/domain/delivery/delivery';
 import { indexedKey, indexedLabel } from '@/lib/domain/delivery/indexed-text';
-import { routeEvent, takesType, type UnroutedReason } from '@/lib/domain/delivery/routing';
+import { routeEvent, takersOf, type UnroutedReason } from '@/lib/domain/delivery/routing';
 import { sequenceRank } from '@/lib/domain/delivery/sequence';
 import { MAX_ENDPOINTS_PER_EVENT, newEventId } from '@/lib/domain/ids';
 import type { Envelope, Inspection } from '@/lib/schemes';
@@ -20,7 +20,7 @@ export interface Arrival extends EventToStore, Basis {
   scope: string;
   endpoints: CatalogEndpoint[];
   /** They get a copy of a new event, and have no part in how it is routed or how fast it is taken in. */
-  listeners: CatalogEndpoint[];
+  listeners: readonly CatalogEndpoint[];
   /** Set when its deliveries start as dropped. */
   parked: ParkedReason | null;
   /** A key that has been held for this long is free again. */
@@ -126,7 +126,7 @@ export function prepareArrival(
     sealed: encryptRequest(keyring, id, request),
     searchHashes: searchHashes(keyring, origin.search_fields, field),
     endpoints,
-    listeners: listeners.filter(({ event_types }) => takesType(event_types, indexed.type)),
+    listeners: takersOf(listeners, indexed.type),
     parked,
     version: catalog.version,
     subjects: [origin.tenant],

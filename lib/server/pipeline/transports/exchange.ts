@@ -22,7 +22,7 @@ export interface OutboundRequest {
   mayLeave?: (() => boolean) | undefined;
 }
 
-const HELD_BACK: Failure = {
+const LEASE_LAPSED: Failure = {
   error_class: 'interrupted',
   error: 'It was not sent, because its worker lost touch with the database first.',
 };
@@ -100,8 +100,8 @@ class ExchangeHandler implements Dispatcher.DispatchHandler {
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    if (!this.ended && this.request.mayLeave?.() === false) this.cutShort(HELD_BACK);
-    // It is held back, or the connection came after the timeout. Nothing may be sent that the log says was not.
+    if (!this.ended && this.request.mayLeave?.() === false) this.cutShort(LEASE_LAPSED);
+    // The lease lapsed, or the connection came after the timeout. Nothing may be sent that the log says was not.
     if (this.ended) controller.abort(new Error('Too late'));
   }
 
