@@ -8,6 +8,8 @@ export default defineConfig({
     maxWorkers: 3,
     // With every core busy, the collector's helper threads only get in the way. With more room it runs less often.
     execArgv: ['--single-threaded-gc', '--max-semi-space-size=64'],
+    // Each test has a database and a Reprise of its own, or needs neither, so files can share what is already compiled.
+    isolate: false,
     globalSetup: ['scripts/build/test-setup.ts'],
     projects: [
       {
@@ -24,8 +26,6 @@ export default defineConfig({
           name: 'integration',
           include: ['test/**/*.test.ts'],
           globalSetup: ['test/support/global-setup.ts'],
-          // Each test has a database and a Reprise of its own, so files can share what is already compiled.
-          isolate: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 30_000 } },

@@ -7,11 +7,15 @@ export const PHONE = { width: 390, height: 844 };
 /** The only rules whose result a theme can change. */
 const ABOUT_COLOUR = ['color-contrast', 'link-in-text-block'];
 
+async function axeFor(page: Page) {
+  if (page.frames().length > 1) return new AxeBuilder({ page });
+  // The legacy mode is quicker, but does not look into frames. Left alone, it loads axe's megabyte twice for each check.
+  const isLoaded = await page.evaluate(() => 'axe' in window);
+  return new AxeBuilder({ page, axeSource: isLoaded ? ';' : undefined }).setLegacyMode();
+}
+
 async function violations(page: Page, colorScheme: 'dark' | 'light') {
-  // The legacy mode is quicker, but does not look into a frame from another origin.
-  const axe = new AxeBuilder({ page })
-    .setLegacyMode(page.frames().length === 1)
-    .options({ resultTypes: ['violations'] });
+  const axe = (await axeFor(page)).options({ resultTypes: ['violations'] });
   const { violations } = await (
     colorScheme === 'light' ? axe.withTags(WCAG_AA) : axe.withRules(ABOUT_COLOUR)
   ).analyze();

@@ -18,6 +18,7 @@ import { readConfig } from '@/lib/server/platform/runtime/config';
 import { createLog } from '@/lib/server/platform/runtime/log';
 import { freePort } from '@/test/support/free-port';
 import { SHORT_LIVED } from '@/test/support/short-lived';
+import { copyNewDataDir } from './data-dir';
 
 const PROGRAM = fileURLToPath(new URL('../../dist/reprise.js', import.meta.url));
 
@@ -42,6 +43,7 @@ export async function startReprise(settings: Record<string, string> = {}) {
   const directory = await mkdtemp(join(tmpdir(), 'reprise-e2e-'));
   // Under root, PostgreSQL runs as another user, who must be able to pass through.
   await chmod(directory, 0o711);
+  await copyNewDataDir(join(directory, 'data'));
   const port = await freePort();
   const url = `http://localhost:${port}`;
   const { PATH, HOME } = process.env;
