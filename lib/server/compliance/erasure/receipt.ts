@@ -5,7 +5,7 @@ import { Refusal } from '@/lib/domain/refusal';
 import { publicKeys } from '@/lib/server/platform/crypto/signing-key';
 import { searchHash } from '@/lib/server/platform/crypto/search-hashes';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
-import { signatureCheck, signDocument } from '@/lib/server/compliance/seals/signed-document';
+import { isSigned, signDocument } from '@/lib/server/compliance/seals/signed-document';
 import type { Order } from './order';
 
 /** A backup may be older than the key that signed a receipt. The search key is never renewed, so every backup has it. */
@@ -39,7 +39,7 @@ export function authenticReceipt(keyring: Keyring, given: unknown): ErasureRecei
   if (!receipt) throw new Refusal('invalid_request', "This is not an erasure's receipt.");
   const { key_id, signature, mac, ...content } = receipt;
   const hasKey = publicKeys(keyring).some((key) => key.key_id === key_id);
-  if (hasKey ? signatureCheck(keyring)(receipt) : mac === macOf(keyring, content)) return receipt;
+  if (hasKey ? isSigned(keyring, receipt) : mac === macOf(keyring, content)) return receipt;
   throw new Refusal(
     'invalid_request',
     `The receipt of ${receipt.id} was changed, or is another installation's: its signature does not fit.`,

@@ -12,7 +12,6 @@ import { type Queries, sql, uuidArray } from '@/lib/server/platform/database/dat
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
 import { type HistoryRecord, readRecords } from './fingerprints';
 import { isAuthentic, lockSeals, signSeal } from './seal-rows';
-import { signatureCheck } from './signed-document';
 
 const ID_COLUMN = { events: sql`r.id`, attempts: sql`r.delivery_id` };
 
@@ -46,10 +45,7 @@ export async function markRecords(
   await lockSeals(tx);
   const blocks = [...new Set(records.map(({ seq }) => blockOf(seq)))];
   const found = await tx.seal.findMany({ where: { table_name: table, block: { in: blocks } } });
-  const isSigned = signatureCheck(keyring);
-  const seals = new Map(
-    found.filter((seal) => isAuthentic(seal, isSigned)).map((seal) => [seal.block, seal]),
-  );
+  const seals = new Map(found.filter((seal) => isAuthentic(keyring, seal)).map((seal) => [seal.block, seal]));
   for (const record of records) {
     const seal = seals.get(blockOf(record.seq));
     const slot = slotOf(record.seq);

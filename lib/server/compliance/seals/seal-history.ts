@@ -18,7 +18,6 @@ import type { Platform } from '@/lib/server/platform/platform';
 import { settledSeq } from '@/lib/server/platform/database/settled-seq';
 import { type HistoryRecord, readRecords } from './fingerprints';
 import { isAuthentic, lastDrawn, lockSeals, newestSeal, signSeal, throughOf } from './seal-rows';
-import { signatureCheck } from './signed-document';
 
 type Start = Pick<Seal, 'block' | 'filled' | 'previous' | 'leaves' | 'marks'>;
 
@@ -33,7 +32,7 @@ const following = ({ block, digest }: Seal): Start => ({ ...EMPTY, block: block 
 async function sealToExtend(keyring: Keyring, tx: Queries, table_name: SealedTable): Promise<Start> {
   const newest = await tx.seal.findFirst({ where: { table_name }, orderBy: { block: 'desc' } });
   if (!newest) return { ...EMPTY, block: 0, previous: GENESIS_HASH };
-  const isOpen = newest.filled < BLOCK_SIZE && isAuthentic(newest, signatureCheck(keyring));
+  const isOpen = newest.filled < BLOCK_SIZE && isAuthentic(keyring, newest);
   return isOpen ? newest : following(newest);
 }
 

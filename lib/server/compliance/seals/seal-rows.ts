@@ -3,7 +3,7 @@ import { lock, type Queries } from '@/lib/server/platform/database/database';
 import { sha256, toHex } from '@/lib/server/platform/crypto/digests';
 import type { Seal } from '@/lib/server/platform/generated/client';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
-import { type Signature, type SignatureCheck, signDocument, type Statement } from './signed-document';
+import { isSigned, type Signature, signDocument, type Statement } from './signed-document';
 
 export type UnsignedSeal = Omit<Seal, keyof Signature>;
 
@@ -18,11 +18,11 @@ function statementOf(seal: UnsignedSeal): Statement {
 }
 
 /** A seal that is not authentic must never be signed again: that would make the tampering lawful. */
-export function isAuthentic(seal: Seal, isSigned: SignatureCheck): boolean {
+export function isAuthentic(keyring: Keyring, seal: Seal): boolean {
   const { key_id, signature, marks, leaves, previous, digest } = seal;
   const isEmptied = marks.length === 0;
   return (
-    isSigned({ ...statementOf(seal), key_id, signature }) &&
+    isSigned(keyring, { ...statementOf(seal), key_id, signature }) &&
     (isEmptied ? leaves.length === 0 : chainDigest(previous, leaves) === digest)
   );
 }

@@ -12,8 +12,6 @@ export interface Statement {
   document: string;
 }
 
-export type SignatureCheck = (signed: Statement & Signature) => boolean;
-
 const bytesOf = (statement: Statement): Buffer => Buffer.from(canonicalize(statement) ?? '');
 
 export function signDocument<T extends Statement>(keyring: Keyring, statement: T): T & Signature {
@@ -22,7 +20,9 @@ export function signDocument<T extends Statement>(keyring: Keyring, statement: T
 }
 
 /** The public keys come from the keyring, so nobody without the master key can add one. */
-export function signatureCheck(keyring: Keyring): SignatureCheck {
-  return ({ key_id, signature, ...statement }) =>
-    isSignedBy(keyring, key_id, bytesOf(statement), Buffer.from(signature, 'base64'));
+export function isSigned(
+  keyring: Keyring,
+  { key_id, signature, ...statement }: Statement & Signature,
+): boolean {
+  return isSignedBy(keyring, key_id, bytesOf(statement), Buffer.from(signature, 'base64'));
 }

@@ -10,7 +10,8 @@ import {
 import { acrossTenants } from '@/lib/server/access/actors/visible-to';
 import type { Queries } from '@/lib/server/platform/database/database';
 import { throughOf } from './seal-rows';
-import type { SignatureCheck } from './signed-document';
+import { isSigned } from './signed-document';
+import type { Verifying } from './verify-records';
 
 async function auditProblem(db: Queries, { seq, hash }: Checkpoint['audit']): Promise<string | null> {
   if (seq === 0) return null;
@@ -40,11 +41,10 @@ async function sealsProblem(
 
 /** How today's chains differ from those that a checkpoint saw. */
 export async function checkpointProblems(
-  db: Queries,
-  isSigned: SignatureCheck,
+  { db, keyring }: Verifying,
   checkpoint: Checkpoint,
 ): Promise<string[]> {
-  if (!isSigned(checkpoint)) return ["its signature does not fit any of this installation's keys"];
+  if (!isSigned(keyring, checkpoint)) return ["its signature does not fit any of this installation's keys"];
   const problems = [await auditProblem(db, checkpoint.audit)];
   for (const table of SEALED_TABLES) problems.push(await sealsProblem(db, table, checkpoint[table]));
   return problems.filter((problem) => problem !== null);

@@ -4,7 +4,6 @@ import { verifyChain } from '@/lib/server/access/audit/verify-chain';
 import type { Platform } from '@/lib/server/platform/platform';
 import { CHECKPOINT_ACTION } from './checkpoints';
 import { type Fault, Faults } from './faults';
-import { type SignatureCheck, signatureCheck } from './signed-document';
 import { checkpointProblems } from './verify-checkpoint';
 import { verifyPayloads } from './verify-payloads';
 import type { Verifying } from './verify-records';
@@ -32,10 +31,8 @@ export interface Verification {
 }
 
 /** Stops at the first that fails, since every later one would repeat it. */
-async function verifyRecordedCheckpoints(
-  { db, faults }: Verifying,
-  isSigned: SignatureCheck,
-): Promise<number> {
+async function verifyRecordedCheckpoints(verifying: Verifying): Promise<number> {
+  const { db, faults } = verifying;
   const entries = await acrossTenants(db).auditEntry.findMany({
     where: { action: CHECKPOINT_ACTION },
     select: { seq: true, details: true },
@@ -43,7 +40,7 @@ async function verifyRecordedCheckpoints(
   });
   for (const { seq, details } of entries) {
     const { data } = checkpointSchema.safeParse(details);
-    const problems = data ? await checkpointProblems(db, isSigned, data) : ['it is not a checkpoint'];
+    const problems = data ? await checkpointProblems(verifying, data) : ['it is not a checkpoint'];
     for (const problem of problems) faults.add('broken', `the checkpoint in audit entry ${seq}`, problem);
     if (problems.length > 0) break;
   }
@@ -57,16 +54,15 @@ export async function verifyHistory(
 ): Promise<Verification> {
   const faults = new Faults();
   const verifying = { db, keyring, faults };
-  const isSigned = signatureCheck(keyring);
   const { head, fault } = await verifyChain(db);
   if (fault) faults.add('broken', `audit entry ${fault.seq}`, fault.problem);
   for (const checkpoint of checkpoints) {
-    for (const problem of await checkpointProblems(db, isSigned, checkpoint))
+    for (const problem of await checkpointProblems(verifying, checkpoint))
       faults.add('broken', `the checkpoint of ${checkpoint.at}`, problem);
   }
   const checked = {
     checkpoints: {
-      on_chain: await verifyRecordedCheckpoints(verifying, isSigned),
+      on_chain: await verifyRecordedCheckpoints(verifying),
       given: checkpoints.length,
     },
     events: await verifyTable(verifying, 'events'),

@@ -4,7 +4,6 @@ import { sql } from '@/lib/server/platform/database/database';
 import type { Seal } from '@/lib/server/platform/generated/client';
 import { type HistoryRecord, nameOf, packedRecords, readRecords, unpackRecords } from './fingerprints';
 import { isAuthentic, lastDrawn, newestSeal, throughOf } from './seal-rows';
-import { signatureCheck } from './signed-document';
 import { noteDifference, type Verifying, verifyRecords } from './verify-records';
 
 export interface TableCheck {
@@ -39,7 +38,6 @@ async function readBlock({ db, keyring }: Verifying, table: SealedTable, block: 
 /** Checks every seal of a table, and every record against its seal. It takes no lock. */
 export async function verifyTable(verifying: Verifying, table: SealedTable): Promise<TableCheck> {
   const { db, keyring, faults } = verifying;
-  const isSigned = signatureCheck(keyring);
   const sealedThrough = throughOf(await newestSeal(db, table));
   const end = Math.max(sealedThrough, await lastDrawn(db, table));
   const check = { sealed: 0, unsealed: 0 };
@@ -52,7 +50,7 @@ export async function verifyTable(verifying: Verifying, table: SealedTable): Pro
     const subject = `the seal of ${table} ${block * BLOCK_SIZE + 1} to ${(block + 1) * BLOCK_SIZE}`;
     const expected = previous;
     previous = null;
-    if (seal ? !isAuthentic(seal, isSigned) : block * BLOCK_SIZE < sealedThrough) {
+    if (seal ? !isAuthentic(keyring, seal) : block * BLOCK_SIZE < sealedThrough) {
       faults.add('broken', subject, seal ? 'it was changed: its signature does not fit' : 'it is missing');
       continue;
     }
