@@ -110,6 +110,9 @@ test('only an admin manages channels, within their own tenants and networks', as
   expect(await refusalOf((await reprise.as('admin', { tenants: ['acme'] })).createAlertChannel(input))).toBe(
     'invalid_request',
   );
+  await expect(reprise.owner.createAlertChannel({ ...input, tenants: ['acme', 'default'] })).rejects.toThrow(
+    'Add a channel for each tenant, or one for all.',
+  );
 
   const limited = await reprise.as('admin', { tenants: ['default'] });
   expect(await refusalOf(limited.createAlertChannel({ ...input, tenants: ['acme'] }))).toBe('forbidden');

@@ -23,6 +23,8 @@ function deliveryCondition({ endpoint_id, event_id, type, channel, to }: Input):
     channel && sql`(SELECT ${channel} = ANY(channels) FROM events WHERE id = d.event_id)`,
     to && sql`d.id < ${firstIdAt(to)}::uuid`,
     isNoListener(sql`d.endpoint_id`),
+    // A backlog that was never tried is passed over without a lookup for each.
+    sql`d.last_attempt_no > 0`,
   ]);
 }
 

@@ -1,5 +1,5 @@
 import { liveDeliveryId, newEventId, toPublicId } from '@/lib/domain/ids';
-import { INSTALLATION } from '@/lib/domain/outage/alerts';
+import { INSTALLATION, isOneTenant } from '@/lib/domain/outage/alerts';
 import { sha256 } from '@/lib/server/platform/crypto/digests';
 import type { Config } from '@/lib/server/platform/runtime/config';
 import { AccessTokens } from './access-tokens';
@@ -95,7 +95,10 @@ export class Sender {
       await guard.allowedAddresses(bareHost(url));
       return null;
     } catch (error) {
-      return error instanceof BlockedAddress ? error.message : null;
+      if (!(error instanceof BlockedAddress)) return null;
+      return isOneTenant(tenant) || guard === this.egress.internal
+        ? error.message
+        : `${bareHost(url)} is not a public address, which a channel for several tenants needs. Add a channel for each tenant, or one for all.`;
     }
   }
 
