@@ -3,18 +3,8 @@ import { newId } from '@/lib/domain/ids';
 import { freezeItems } from '@/lib/server/ledger/transitions/freeze';
 import { type Queries, sql, transaction } from '@/lib/server/platform/database/database';
 import { withOutcome } from '@/test/support/consumer';
+import { stepsOf } from '@/test/support/plans';
 import { publish, untilCounts, withEndpoint } from '@/test/support/scenarios';
-
-interface Plan {
-  'Actual Rows': number;
-  'Actual Loops': number;
-  'CTE Name'?: string;
-  'Relation Name'?: string;
-  'Index Cond'?: string;
-  Plans?: Plan[];
-}
-
-const stepsOf = (plan: Plan): Plan[] => [plan, ...(plan.Plans ?? []).flatMap(stepsOf)];
 
 test('a dry run reads its entities and the open dead letters once, even when the planner wants nested loops', async () => {
   const { reprise, api } = await withEndpoint({ replay_policy: 'rebuild_safe' }, ({ json }) =>
@@ -40,14 +30,9 @@ test('a dry run reads its entities and the open dead letters once, even when the
     });
   });
 
-  const [
-    {
-      'QUERY PLAN': [{ Plan }],
-    },
-  ] = explained as [{ 'QUERY PLAN': [{ Plan: Plan }] }];
-  const reads = stepsOf(Plan).filter((step) => step['CTE Name'] === 'kept');
+  const reads = stepsOf(explained).filter((step) => step['CTE Name'] === 'kept');
   expect(reads.map((step) => step['Actual Rows'] * step['Actual Loops'])).toEqual([50]);
-  const scans = stepsOf(Plan).filter(
+  const scans = stepsOf(explained).filter(
     (step) => step['Relation Name'] === 'dead_letters' && !step['Index Cond'],
   );
   expect(scans.map((step) => step['Actual Loops'])).toEqual([1]);

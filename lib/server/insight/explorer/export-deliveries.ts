@@ -11,7 +11,8 @@ import { newestIds } from '@/lib/server/ledger/reading/newest-ids';
 import { joinSql, type Sql, sql } from '@/lib/server/platform/database/database';
 import { type Cell, csvHeader, csvLine } from '@/lib/util/csv';
 
-const PAGE = 2500;
+/** No index gives an outage's deliveries in order, so each of its pages sorts them all, and there had better be few. */
+const pageSize = ({ outage_id }: ScopedFilter): number => (outage_id ? 20_000 : 2500);
 const SLICE = 125;
 
 const asId = (prefix: IdPrefix, column: Sql): Sql => sql`public_id(${prefix}::text, ${column})`;
@@ -53,7 +54,7 @@ type Page = { id: string; cells: string }[];
 
 function readPage({ db }: Context, filter: ScopedFilter, before?: string): Promise<Page> {
   const rows = deliveryRows(
-    sql`SELECT * FROM deliveries WHERE id = ANY(ARRAY(${newestIds(filter, PAGE, before)}))`,
+    sql`SELECT * FROM deliveries WHERE id = ANY(ARRAY(${newestIds(filter, pageSize(filter), before)}))`,
   );
   return boundedQuery(
     db,
@@ -65,7 +66,7 @@ function readPage({ db }: Context, filter: ScopedFilter, before?: string): Promi
 async function* csvFrom(context: Context, filter: ScopedFilter, first: Page): AsyncGenerator<Buffer> {
   yield Buffer.from(csvHeader(Object.keys(CELLS)));
   for (let page: Page | undefined = first; page;) {
-    const last: Page[number] | undefined = page[PAGE - 1];
+    const last: Page[number] | undefined = page[pageSize(filter) - 1];
     const next: Promise<Page> | undefined = last && readPage(context, filter, last.id);
     next?.catch((err: unknown) => context.log.error({ err }, 'An export broke off'));
     for (let start = 0; start < page.length; start += SLICE) {

@@ -164,14 +164,27 @@ export function isKeyed(filter: ParsedFilter): boolean {
   ].some(Boolean);
 }
 
+/** A query for the `id` of each delivery of these `events`, in their order and then newest first. */
+export const deliveriesOf = (events: Sql): Sql => sql`
+  SELECT own.id FROM (${events}) e CROSS JOIN LATERAL (
+    SELECT id FROM deliveries WHERE id BETWEEN e.id AND last_delivery_of(e.id) ORDER BY id DESC ${FENCE}
+  ) own`;
+
 /** The deliveries of the events that meet a condition on `e`. */
-export function ofEvents(condition: Sql): Sql {
-  return sql`d.id = ANY(ARRAY(
-    SELECT own.id FROM events e
-    CROSS JOIN LATERAL (SELECT id FROM deliveries WHERE id BETWEEN e.id AND last_delivery_of(e.id) ${FENCE}) own
-    WHERE ${condition}
-  ))`;
-}
+const ofEvents = (condition: Sql): Sql =>
+  sql`d.id = ANY(ARRAY(${deliveriesOf(sql`SELECT e.id FROM events e WHERE ${condition}`)}))`;
+
+/** Whether an id is in the filter's window, and before a cursor. */
+export const inRangeOf = (filter: ParsedFilter, id: Sql, before?: string): Sql =>
+  allOf([
+    filter.time_field !== 'last_attempt' && receivedIn(filter, id),
+    before && sql`${id} < ${before}::uuid`,
+  ]);
+
+/** A query for the `id` of each delivery that a run has sent. */
+export const sentBy = (runId: string): Sql => sql`
+  SELECT sent_delivery_id AS id FROM selection_items
+  WHERE selection_id = (SELECT selection_id FROM runs WHERE id = ${runId}::uuid) AND sent_delivery_id IS NOT NULL`;
 
 /** The deliveries `d` that `miss_counts` counts, by their `missed_at`. */
 export const STILL_MISSED = sql`d.missed_as IS NOT NULL AND d.superseded_by IS NULL`;
@@ -190,7 +203,14 @@ function missedIn(outageId: string): Sql {
 }
 
 /** A filter's conditions on what only an event has, as conditions on events `e`. */
-function onEventKeys({ event_key, entity_key, entity_of, value, search_id, tenant }: ScopedFilter): Sql[] {
+export function onEventKeys({
+  event_key,
+  entity_key,
+  entity_of,
+  value,
+  search_id,
+  tenant,
+}: ScopedFilter): Sql[] {
   return [
     event_key && sql`e.event_key = ${event_key} AND NOT ${isMasked('event_key', OF_EVENT)}`,
     entity_key && sql`${isAbout(entity_key)} AND NOT ${isMasked('entity_key', OF_EVENT)}`,
@@ -219,8 +239,11 @@ export function eventCondition(filter: ScopedFilter): Sql {
 }
 
 /** The filter as a condition on deliveries `d`. Lists, counts and dry runs all use it, so they always agree. */
-export function filterCondition(filter: ScopedFilter): Sql {
+export function filterCondition(filter: ScopedFilter, before?: string): Sql {
   const { tenant, event_id, run_id, transform_version, failure_class } = filter;
+  // The planner carries no range across a join, so it would read up to the range for each page.
+  const isAmong = (ids: Sql): Sql =>
+    sql`d.id IN (SELECT id FROM (${ids}) listed(id) WHERE ${inRangeOf(filter, sql`id`, before)})`;
   const conditions = [
     statusesCondition(filter),
     oneOf(sql`d.endpoint_id`, filter.endpoint_id, sql`uuid`),
@@ -236,22 +259,19 @@ export function filterCondition(filter: ScopedFilter): Sql {
     oneOf(sql`d.dropped_reason`, filter.dropped_reason, sql`dropped_reason`),
     transform_version === undefined ? undefined : sql`d.transform_version = ${transform_version}`,
     failure_class &&
-      sql`d.id IN (SELECT delivery_id FROM dead_letters WHERE failure_class = ANY(${failure_class}::text[]))`,
+      isAmong(sql`SELECT delivery_id FROM dead_letters WHERE failure_class = ANY(${failure_class}::text[])`),
     event_id &&
       sql`d.id BETWEEN ${event_id}::uuid AND ${deliveriesOfEvent(event_id).lte}::uuid AND d.event_id = ${event_id}::uuid`,
     ...onEventKeys(filter).map(ofEvents),
-    run_id &&
-      sql`d.id IN (
-        SELECT sent_delivery_id FROM selection_items
-        WHERE selection_id = (SELECT selection_id FROM runs WHERE id = ${run_id}::uuid) AND sent_delivery_id IS NOT NULL
-      )`,
+    run_id && isAmong(sentBy(run_id)),
     filter.selection_id &&
-      sql`d.id IN (SELECT delivery_id FROM selection_items WHERE selection_id = ${filter.selection_id}::uuid)`,
+      isAmong(sql`SELECT delivery_id FROM selection_items WHERE selection_id = ${filter.selection_id}::uuid`),
     filter.outage_id && missedIn(filter.outage_id),
     (filter.missed_cause ?? filter.except_outages_since)
-      ? sql`d.id IN (SELECT delivery_id FROM misses m WHERE ${missCondition(filter)})`
+      ? isAmong(sql`SELECT delivery_id FROM misses m WHERE ${missCondition(filter)}`)
       : filter.missed_before && sql`d.missed_as IS NOT NULL AND d.missed_at < ${filter.missed_before}`,
     windowCondition(filter),
+    before && sql`d.id < ${before}::uuid`,
   ];
   return allOf(conditions);
 }

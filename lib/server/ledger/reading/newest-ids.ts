@@ -4,6 +4,7 @@ import { FENCE, joinSql, noSql, type Sql, sql } from '@/lib/server/platform/data
 import { later } from '@/lib/util/time';
 import { guidedByFacets, isFaceted } from './facet-counts';
 import { FEW, filterCondition, isKeyed, type ScopedFilter, triedIn } from './filter-sql';
+import { guidedByKey } from './guided-by-key';
 import { isRolledUp, ofEndpoints, rolledUpPart, sumOf } from './rollups';
 
 const [MINUTE, HOUR, DAY] = GRAINS;
@@ -105,8 +106,9 @@ function belowCeiling(filter: ScopedFilter, before?: string): Sql {
  * default tenant's from the rest, so where the newest few do not fill the page, the rollups lead to it.
  */
 export function newestIds(filter: ScopedFilter, limit: number, before?: string): Sql {
+  const byKey = guidedByKey(filter, limit, before);
+  if (byKey) return byKey;
   const { from, to } = filter;
-  const isBefore = before ? sql`d.id < ${before}::uuid` : sql`true`;
   const newest = (count: number): Sql => sql`ORDER BY id DESC LIMIT ${count}`;
   const end = Math.min(
     to?.getTime() ?? Infinity,
@@ -117,9 +119,9 @@ export function newestIds(filter: ScopedFilter, limit: number, before?: string):
     // The queue is the better guide to what is pending.
     if (isFaceted(filter) && filter.status?.join() !== 'pending') {
       const window = latest === 'infinity' ? filter : { ...filter, to: later(latest, 1) };
-      return guidedByFacets(window, sql`${filterCondition(filter)} AND ${isBefore}`, limit);
+      return guidedByFacets(window, filterCondition(filter, before), limit);
     }
-    const matches = sql`SELECT id FROM deliveries d WHERE ${filterCondition(filter)} AND ${isBefore}`;
+    const matches = sql`SELECT id FROM deliveries d WHERE ${filterCondition(filter, before)}`;
     const tried = triedIn(filter);
     if (!tried) return sql`${matches} AND ${belowCeiling(filter, before)} ${newest(limit)}`;
     // The late ones may lie anywhere in history, so a first page finds them by their index and not by walking to them.
@@ -127,7 +129,7 @@ export function newestIds(filter: ScopedFilter, limit: number, before?: string):
     return sql`(${matches} AND ${tried.prompt} ${newest(limit)}) UNION ALL (${late} ${newest(limit)}) ${newest(limit)}`;
   }
 
-  const inRange = sql`${filterCondition({ from, to } as ScopedFilter)} AND ${isBefore}`;
+  const inRange = filterCondition({ from, to } as ScopedFilter, before);
   return sql`
     WITH at_hand AS MATERIALIZED (
       SELECT id FROM (SELECT * FROM deliveries d WHERE ${inRange} ${newest(limit + FEW)}) d

@@ -7,15 +7,18 @@ const NO_TRAFFIC = sql`SELECT id FROM endpoints WHERE purpose <> 'traffic'`;
 const CHANNELS = sql`SELECT id FROM endpoints WHERE purpose = 'alerts'`;
 const LISTENERS = sql`SELECT id FROM listeners`;
 
-/** Whether the endpoint whose id this is stands for a real consumer. */
-export function isTraffic(endpointId: Sql): Sql {
-  return sql`${endpointId} <> ALL(ARRAY(${NO_TRAFFIC}))`;
-}
+/**
+ * The planner takes this to keep nearly every row, as it does. With `<> ALL` it would guess that ten endpoints are left
+ * out, expect no rows where there are few, and then read and sort all of them for each page.
+ */
+const isNoneOf = (endpoints: Sql, id: Sql): Sql =>
+  sql`(${id} = ANY(ARRAY(${endpoints})))::int IS DISTINCT FROM 1`;
 
-/** For what is about one event, which may be an alert. Bare, the planner would expect no rows where there are few endpoints. */
-export function isNoListener(endpointId: Sql): Sql {
-  return sql`coalesce(${endpointId} <> ALL(ARRAY(${LISTENERS})), true)`;
-}
+/** Whether the endpoint whose id this is stands for a real consumer. */
+export const isTraffic = (endpointId: Sql): Sql => isNoneOf(NO_TRAFFIC, endpointId);
+
+/** For what is about one event, which may be an alert. */
+export const isNoListener = (endpointId: Sql): Sql => isNoneOf(LISTENERS, endpointId);
 
 /** For an event `e`. An alert's key belongs to its channel. */
 export const IS_NO_ALERT = sql`(e.key_scope = ANY(ARRAY(${CHANNELS}))) IS NOT TRUE`;

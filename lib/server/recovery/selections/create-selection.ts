@@ -7,7 +7,7 @@ import { visibleTo } from '@/lib/server/access/actors/visible-to';
 import { incidentFor } from '@/lib/server/access/incident-for';
 import { invalidField } from '@/lib/server/access/parse-input';
 import type { Context, InputOf, RecordEntry, UseCase } from '@/lib/server/access/use-case';
-import { storableFilter } from '@/lib/server/ledger/reading/filter-sql';
+import { FEW, storableFilter } from '@/lib/server/ledger/reading/filter-sql';
 import { inLineage } from '@/lib/server/ledger/reading/lineage';
 import { freezeItems } from '@/lib/server/ledger/transitions/freeze';
 import type { Services } from '@/lib/server/pipeline/services';
@@ -56,6 +56,9 @@ export async function makeSelection(
     const message = `${count} ${kind === 'backfill' ? 'events' : 'deliveries'} match, which is more than the max_count of ${target.maxCount}. Narrow the filter or raise it.`;
     throw new Refusal('selection_too_large', message, { count, max_count: target.maxCount });
   }
+
+  // Until autovacuum came round, the planner would take it for empty, and read all of it for each page of its deliveries.
+  if (count >= FEW) await tx.$executeRaw`ANALYZE (SKIP_LOCKED) selection_items (selection_id)`;
 
   const counts = sumBy(selected, ({ endpoint_id }) => endpoint_id);
   const rows = await visibleTo(actor, tx).endpoint.findMany({
