@@ -100,7 +100,7 @@ export function exclusionOf(rule: ReplayRule, isEnqueued = false): Sql {
     WHEN endpoint.deleted_at IS NOT NULL THEN 'endpoint_deleted'
     WHEN endpoint.replay_policy = 'manual' THEN 'endpoint_irreversible'
     WHEN endpoint.replay_policy <> ALL(${POLICIES_ALLOWING[rule.kind]}::replay_policy[]) THEN 'not_rebuild_safe'
-    WHEN NOT EXISTS (SELECT FROM payloads WHERE event_id = d.event_id) THEN 'payload_purged'
+    WHEN NOT EXISTS (SELECT FROM payloads WHERE event_id = d.event_id ${FENCE}) THEN 'payload_purged'
   END)`;
 }
 

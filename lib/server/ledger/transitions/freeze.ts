@@ -75,9 +75,10 @@ export async function freezeItems(
 ): Promise<MatchGroup[]> {
   const { kind } = rule;
   await tx.$executeRaw`SET LOCAL work_mem = '192MB'`;
+  await tx.$executeRaw`SET LOCAL enable_seqscan = off`;
   const rows = routing
     ? unsentTo(routing.endpoint.id)
-    : sql`deliveries d ${JOIN_ENDPOINT} JOIN events e ON e.id = d.event_id`;
+    : sql`deliveries d ${JOIN_ENDPOINT} CROSS JOIN LATERAL (SELECT * FROM events WHERE id = d.event_id ${FENCE}) e`;
   const exclusion = routing
     ? routingExclusion(routing, exclusionOf({ ...rule, endpoint_id: routing.endpoint.id }))
     : exclusionOf(rule);
