@@ -136,3 +136,12 @@ test('a rebuild is selected by window, by entity or by source', async () => {
     counts.push((await api.createSelection({ ...WHY, kind: 'rebuild', filter, max_count: 10 })).count);
   expect(counts).toEqual([3, 2, 1]);
 });
+
+test('a payload that cannot be decrypted is left out of the preview, and does not stop the dry run', async () => {
+  const { reprise, api } = await afterBug();
+  await reprise.db.$executeRaw`
+    UPDATE payloads SET sealed = sealed || sha256(sealed) WHERE event_id = (SELECT id FROM events ORDER BY id LIMIT 1)`;
+  const selection = await approvedSelection(reprise, { kind: 'rebuild' });
+  expect(selection).toMatchObject({ count: 6, transform_effect: { examined: 5, changed: 5, exact: false } });
+  expect(await api.getSelectionDiff({ id: selection.id, reason: 'check' })).toHaveLength(5);
+});

@@ -5,6 +5,7 @@ import {
   decryptContent,
   decryptRequest,
   type StoredRequest,
+  Undecryptable,
 } from '@/lib/server/platform/crypto/private-bytes';
 
 export interface Bodies {
@@ -27,6 +28,7 @@ export async function loadBodies(
   db: Queries,
   keyring: Keyring,
   deliveries: readonly Pick<Delivery, 'id' | 'event_id' | 'transform_version'>[],
+  { skipUndecryptable = false } = {},
 ): Promise<Map<string, Bodies>> {
   const payloads = await db.payload.findMany({
     where: { event_id: { in: deliveries.map(({ event_id }) => event_id) } },
@@ -38,19 +40,23 @@ export async function loadBodies(
   for (const { id, event_id, transform_version } of deliveries) {
     const payload = payloads.find((row) => row.event_id === event_id);
     if (!payload) continue;
-    const request = decryptRequest(keyring, event_id, payload.genuine ?? payload.sealed);
-    const output = frozen.find(({ delivery_id, part }) => delivery_id === id && part === transform_version);
-    const plain =
-      payload.genuine && (await lastSentImported(db, id))
-        ? decryptRequest(keyring, event_id, payload.sealed)
-        : request;
-    bodies.set(id, {
-      request,
-      sent: output
-        ? { ...request, headers: {}, body: decryptContent(keyring, event_id, 'body', output.sealed) }
-        : plain,
-      isTransformed: output !== undefined,
-    });
+    try {
+      const request = decryptRequest(keyring, event_id, payload.genuine ?? payload.sealed);
+      const output = frozen.find(({ delivery_id, part }) => delivery_id === id && part === transform_version);
+      const plain =
+        payload.genuine && (await lastSentImported(db, id))
+          ? decryptRequest(keyring, event_id, payload.sealed)
+          : request;
+      bodies.set(id, {
+        request,
+        sent: output
+          ? { ...request, headers: {}, body: decryptContent(keyring, event_id, 'body', output.sealed) }
+          : plain,
+        isTransformed: output !== undefined,
+      });
+    } catch (error) {
+      if (!(skipUndecryptable && error instanceof Undecryptable)) throw error;
+    }
   }
   return bodies;
 }

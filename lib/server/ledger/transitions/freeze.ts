@@ -75,6 +75,7 @@ export async function freezeItems(
 ): Promise<MatchGroup[]> {
   const { kind } = rule;
   await tx.$executeRaw`SET LOCAL work_mem = '192MB'`;
+  // A lookup for each item is as quick as hashing whole tables, and does not slow as they grow.
   await tx.$executeRaw`SET LOCAL enable_seqscan = off`;
   const rows = routing
     ? unsentTo(routing.endpoint.id)

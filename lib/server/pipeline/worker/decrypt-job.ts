@@ -1,6 +1,6 @@
 import { loadSealedBody, loadSealedRequest } from '@/lib/server/ledger/reading/large-bytes';
 import type { ClaimedRow } from '@/lib/server/ledger/transitions/claim';
-import { KeyNotLoaded, type Keyring } from '@/lib/server/platform/crypto/keyring';
+import type { Keyring } from '@/lib/server/platform/crypto/keyring';
 import {
   decryptContent,
   decryptRequest,
@@ -16,23 +16,6 @@ export function rawBody({ request, event }: Pick<Job, 'request' | 'event'>): Bod
 
 /** Why a claimed row gives no job. With `unwanted`, it goes back to the queue. */
 export type NoJob = 'payload_purged' | 'unwanted';
-
-/** The stored bytes are at fault, and will be at every later try. */
-export class Undecryptable extends Error {}
-
-function decrypting<Plain>(decrypt: () => Plain): Plain {
-  try {
-    return decrypt();
-  } catch (cause) {
-    throw cause instanceof KeyNotLoaded ? cause : new Undecryptable('It cannot be decrypted.', { cause });
-  }
-}
-
-const openRequest = (keyring: Keyring, eventId: string, sealed: Buffer): StoredRequest =>
-  decrypting(() => decryptRequest(keyring, eventId, sealed));
-
-const openBody = (keyring: Keyring, eventId: string, sealed: Buffer): Buffer =>
-  decrypting(() => decryptContent(keyring, eventId, 'body', sealed));
 
 /** Whether its claim brought all the bytes that there are. */
 export function isComplete(row: ClaimedRow): boolean {
@@ -84,8 +67,8 @@ function jobOf(row: ClaimedRow, request: StoredRequest, body: Buffer | null): Jo
 export function decryptJob(keyring: Keyring, row: ClaimedRow): Job | NoJob {
   const { event_id, sealed_request, sealed_body } = row;
   if (!sealed_request) return 'payload_purged';
-  const body = sealed_body && openBody(keyring, event_id, sealed_body);
-  return jobOf(row, openRequest(keyring, event_id, sealed_request), body);
+  const body = sealed_body && decryptContent(keyring, event_id, 'body', sealed_body);
+  return jobOf(row, decryptRequest(keyring, event_id, sealed_request), body);
 }
 
 /** Reads a frozen body once there is room for `size` bytes, and charges what it really takes. */
@@ -99,7 +82,7 @@ export async function loadBody(
   return largeStatements.take(holding.sharer, async () => {
     const sealed = await loadSealedBody(hot, body.delivery_id, body.transform_version);
     if (!sealed) return 'payload_purged';
-    const bytes = openBody(keyring, body.event_id, sealed);
+    const bytes = decryptContent(keyring, body.event_id, 'body', sealed);
     memory.charge(holding, bytes.length - body.size);
     return bytes;
   });
@@ -114,7 +97,7 @@ async function loadRequest(
   const read = (): Promise<StoredRequest | null> =>
     largeStatements.take(holding.sharer, async () => {
       const sealed = await loadSealedRequest(hot, event_id);
-      return sealed && openRequest(keyring, event_id, sealed);
+      return sealed && decryptRequest(keyring, event_id, sealed);
     });
   const payload = { key: `${event_id} ${is_genuine_copy}`, bytes: size, read };
   if (!(await memory.waitForPayload(holding, payload, isWanted))) return 'unwanted';
@@ -130,7 +113,7 @@ export async function loadJob(
 ): Promise<Job | NoJob> {
   const { delivery_id, event_id, sealed_request, transform_version, body_size } = row;
   const request = sealed_request
-    ? openRequest(tools.services.keyring, event_id, sealed_request)
+    ? decryptRequest(tools.services.keyring, event_id, sealed_request)
     : await loadRequest(tools, row, holding, isWanted);
   if (typeof request === 'string') return request;
   if (!transform_version || body_size === null) return jobOf(row, request, null);

@@ -9,9 +9,10 @@ import { screenClaimed } from '@/lib/server/ledger/transitions/screen';
 import type { CatalogEndpoint } from '@/lib/server/pipeline/catalog/entries';
 import { wouldRoute } from '@/lib/server/pipeline/catalog/stored-routing';
 
+import { Undecryptable } from '@/lib/server/platform/crypto/private-bytes';
 import { transaction } from '@/lib/server/platform/database/database';
 import { LARGE_BYTES, type Sharer } from '@/lib/server/platform/sharing/sharer';
-import { decryptJob, isComplete, loadJob, type NoJob, rawBody, Undecryptable } from './decrypt-job';
+import { decryptJob, isComplete, loadJob, type NoJob, rawBody } from './decrypt-job';
 import type { Unsendable } from './drop-claimed';
 import { EntityOrder } from './entity-order';
 import type { Governor } from './governor';

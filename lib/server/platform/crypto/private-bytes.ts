@@ -1,6 +1,6 @@
 import type { HeaderMap } from '@/lib/schemes';
 import type { ContentKind } from '@/lib/server/platform/generated/enums';
-import type { Keyring } from './keyring';
+import { KeyNotLoaded, type Keyring } from './keyring';
 
 /** A request as it arrived, less its credentials. */
 export interface StoredRequest {
@@ -13,6 +13,17 @@ export interface StoredRequest {
 
 const LINE_FEED = 0x0a;
 
+/** The stored bytes are at fault, and will be at every later try. */
+export class Undecryptable extends Error {}
+
+function open(keyring: Keyring, sealed: Uint8Array, context: string): Buffer {
+  try {
+    return keyring.decrypt(sealed, context);
+  } catch (cause) {
+    throw cause instanceof KeyNotLoaded ? cause : new Undecryptable('It cannot be decrypted.', { cause });
+  }
+}
+
 /** One line of JSON, then the body untouched, so that an event costs one encryption. */
 export function encryptRequest(
   keyring: Keyring,
@@ -23,7 +34,7 @@ export function encryptRequest(
 }
 
 export function decryptRequest(keyring: Keyring, eventId: string, sealed: Uint8Array): StoredRequest {
-  const plain = keyring.decrypt(sealed, eventId);
+  const plain = open(keyring, sealed, eventId);
   const headEnd = plain.indexOf(LINE_FEED);
   const head = JSON.parse(plain.toString('utf8', 0, headEnd)) as Omit<StoredRequest, 'body'>;
   return { ...head, body: plain.subarray(headEnd + 1) };
@@ -45,5 +56,5 @@ export function decryptContent(
   kind: ContentKind,
   sealed: Uint8Array,
 ): Buffer {
-  return keyring.decrypt(sealed, `${kind}:${eventId}`);
+  return open(keyring, sealed, `${kind}:${eventId}`);
 }

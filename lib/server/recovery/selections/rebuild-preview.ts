@@ -64,7 +64,8 @@ async function* compare(
       orderBy: { id: 'asc' },
     });
     const events = await alreadyScoped(db).event.findMany({ where: { id: { in: ids.map(eventIdOf) } } });
-    const bodies = await loadBodies(db, keyring, deliveries);
+    // One damaged payload must not keep the rest from being rebuilt. The run quarantines it.
+    const bodies = await loadBodies(db, keyring, deliveries, { skipUndecryptable: true });
     for (const { id, event_id, endpoint_id, transform_version: version } of deliveries) {
       if (performance.now() > deadline) return;
       const [body, event, code] = [
