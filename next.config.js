@@ -4,8 +4,12 @@ export default {
   // So that a visitor comes back from signing in to the very address that they asked for.
   skipProxyUrlNormalize: true,
   devIndicators: false,
-  // Otherwise Next asks a registry about upgrades, in every build and in `npm run dev`.
-  experimental: { agentUpgrade: false },
+  experimental: {
+    // Otherwise Next asks a registry about upgrades, in every build and in `npm run dev`.
+    agentUpgrade: false,
+    // Webhooks are waiting when Reprise starts, so a page is loaded when someone first opens it.
+    preloadEntriesOnStart: false,
+  },
   images: { unoptimized: true },
   turbopack: { root: import.meta.dirname },
   // `npm test` checks the types. Next leaves alone a configuration that extends another.

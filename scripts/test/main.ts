@@ -53,17 +53,18 @@ async function stage(
   return { name, ...(await work()), seconds: Math.round((performance.now() - started) / 1000) };
 }
 
-// Every stage runs even after one has failed, so that one run shows all that is wrong.
+// Every stage runs even after one has failed, so that one run shows all that is wrong. The checks start first,
+// as installing Chromium leaves a core idle.
+const checks = [
+  stage('Formatting', () => check('prettier', '--check', '.')),
+  stage('Types', () => check('tsc', '--noEmit')),
+  stage('Lint', () => check('eslint', '--max-warnings=0', '.')),
+];
 const results = [
   await stage('Chromium', browser),
   await stage('Unit and integration tests', () => suite('vitest', vitest, fromVitest)),
-  // Browser tests often wait, and the checks run meanwhile.
-  ...(await Promise.all([
-    stage('Formatting', () => check('prettier', '--check', '.')),
-    stage('Types', () => check('tsc', '--noEmit')),
-    stage('Lint', () => check('eslint', '--max-warnings=0', '.')),
-    stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
-  ])),
+  await stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
+  ...(await Promise.all(checks)),
 ];
 rmSync(reports, { recursive: true });
 
