@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Cable } from '@/bench/wire/cable';
 import { freePort } from '@/test/support/free-port';
+import { BRIEFLY_BUSY, SHORT_LIVED } from '@/test/support/short-lived';
 import { type Client, createClient } from '@/lib/client';
 import type { Role } from '@/lib/domain/access/roles';
 import { packageRoot } from '@/lib/server/platform/runtime/package-root';
@@ -62,7 +63,10 @@ export class Cluster {
   async launch(index: number): Promise<void> {
     const args = ['--import', join(import.meta.dirname, 'skewed-clock.mjs'), BIN, ...(COMMANDS[index] ?? [])];
     const log = openSync(join(this.directory, `process-${index}.log`), 'a');
-    const child = spawn(process.execPath, args, { env: this.env, stdio: ['ignore', 'pipe', log, 'ipc'] });
+    const child = spawn(process.execPath, [...BRIEFLY_BUSY, ...args], {
+      env: this.env,
+      stdio: ['ignore', 'pipe', log, 'ipc'],
+    });
     this.processes[index] = child;
     child.on('exit', (code, signal) => {
       if (code !== 0 && signal !== 'SIGKILL')
@@ -93,7 +97,8 @@ export class Cluster {
   }
 
   async hostCommand(...args: string[]): Promise<string> {
-    return (await promisify(execFile)(process.execPath, [BIN, ...args], { env: this.env })).stdout;
+    return (await promisify(execFile)(process.execPath, [...SHORT_LIVED, BIN, ...args], { env: this.env }))
+      .stdout;
   }
 
   async addMember(email: string, roles: Role[]): Promise<Client> {

@@ -53,18 +53,18 @@ async function stage(
   return { name, ...(await work()), seconds: Math.round((performance.now() - started) / 1000) };
 }
 
-// Every stage runs even after one has failed, so that one run shows all that is wrong. The checks start first,
-// as installing Chromium leaves a core idle.
-const checks = [
-  stage('Formatting', () => check('prettier', '--check', '.')),
-  stage('Types', () => check('tsc', '--noEmit')),
-  stage('Lint', () => check('eslint', '--max-warnings=0', '.')),
-];
+// Every stage runs even after one has failed, so that one run shows all that is wrong. The checks fill the gaps:
+// installing Chromium leaves a core idle, and browser tests often wait.
+const lint = stage('Lint', () => check('eslint', '--max-warnings=0', '.'));
 const results = [
   await stage('Chromium', browser),
   await stage('Unit and integration tests', () => suite('vitest', vitest, fromVitest)),
-  await stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
-  ...(await Promise.all(checks)),
+  ...(await Promise.all([
+    lint,
+    stage('Formatting', () => check('prettier', '--check', '.')),
+    stage('Types', () => check('tsc', '--noEmit')),
+    stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
+  ])),
 ];
 rmSync(reports, { recursive: true });
 
