@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { DeliveryFilter } from '@/lib/contracts/filter';
 import type { Figure } from '../figure';
 import type { Round } from '../round';
 import { seedHistory } from '../seed';
@@ -36,15 +37,20 @@ export async function* commands(round: Round): AsyncGenerator<Figure> {
       (...args: string[]) =>
       (): Promise<string> =>
         reprise.command(...args);
+    const csv = (filter: DeliveryFilter) => async (): Promise<string> =>
+      (await reprise.api.exportDeliveries(filter)).text();
 
     const [ids, backup] = [join(reprise.directory, 'ids.txt'), join(reprise.directory, 'backup.zip')];
     await time('One page of deliveries', command('deliveries'));
     await writeFile(ids, await time(`Listing ${size} ids`, command('deliveries', '--all', '--ids'), 10));
     const from = new Date(Date.now() - DAY_MS * EXPORTED_SHARE).toISOString();
     const exported = (count * EXPORTED_SHARE).toLocaleString('en');
-    await time(`A CSV of ${exported}`, async () => (await reprise.api.exportDeliveries({ from })).text(), 10);
+    await time(`A CSV of ${exported}`, csv({ from }), 10);
     const select = command('select', '--incident', 'BENCH', '--reason', 'Timing', '--ids-file', ids);
-    await time('A dry run from the file of ids', select, 10);
+    const [selection_id = ''] =
+      /sel_\w+/.exec(await time('A dry run from the file of ids', select, 10)) ?? [];
+    await time('Listing its ids', command('deliveries', '--selection', selection_id, '--all', '--ids'), 10);
+    await time(`A CSV of ${exported} of them`, csv({ selection_id, from }), 10);
     await time('Verifying the audit trail and the history', command('audit', 'verify'));
     await time('A backup', command('backup', '-o', backup));
     return figures;

@@ -1,39 +1,24 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
-import { Button } from '@/components/ui/button';
+import { buttonClass } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
+import { DownloadLink } from '@/components/ui/download-link';
 import { EmptyState } from '@/components/ui/empty-state';
 import { formatCount } from '@/components/ui/format';
 import { GatedButton } from '@/components/ui/gated-button';
 import { Section } from '@/components/ui/page';
 import { PagedTable } from '@/components/ui/paged-table';
 import { ReasonDialog } from '@/components/ui/reason-dialog';
-import { saveBlob } from '@/components/ui/save-file';
 import { Time } from '@/components/ui/time';
-import { api } from '@/lib/client/browser-client';
-import { everyItem } from '@/lib/client/every-item';
+import { addressOf } from '@/lib/client/create-client';
 import { useApiMutation, useApiPages } from '@/lib/client/hooks';
+import { routes } from '@/lib/contracts/routes';
 import type { Run } from '@/lib/contracts/runs';
-import { csvHeader, csvLine } from '@/lib/util/csv';
-
-async function downloadEntities(id: string): Promise<void> {
-  const columns = ['entity_key', 'endpoint_id', 'deliveries'] as const;
-  const lines = [csvHeader(columns)];
-  for await (const entity of everyItem((page) => api.listRunEntities({ id, ...page })))
-    lines.push(csvLine(columns.map((name) => entity[name])));
-  saveBlob(new Blob(lines, { type: 'text/csv' }), `${id}-entities.csv`);
-}
 
 export function RunEntities({ run: { id, endpoints, reconciliation } }: { run: Run }): ReactNode {
   const entities = useApiPages('listRunEntities', { id, limit: 10 });
-  const download = useMutation({
-    mutationFn: downloadEntities,
-    onError: (error) => toast.error(error.message),
-  });
   const reconcile = useApiMutation('reconcileRun', { inline: true });
   const names = new Map(endpoints.map(({ endpoint_id, name }) => [endpoint_id, name]));
   return (
@@ -43,10 +28,10 @@ export function RunEntities({ run: { id, endpoints, reconciliation } }: { run: R
       actions={
         <>
           {Boolean(entities.items?.length) && (
-            <Button busy={download.isPending} onClick={() => download.mutate(id)}>
+            <DownloadLink href={addressOf(routes.exportRunEntities, { id }).path} className={buttonClass()}>
               <Download />
               Download CSV
-            </Button>
+            </DownloadLink>
           )}
           {!reconciliation && (
             <ReasonDialog

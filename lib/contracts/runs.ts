@@ -8,7 +8,7 @@ import {
   RUN_STATUSES,
 } from '@/lib/domain/recovery/recovery';
 import { count, digest, expected, id, instant, paging, rate, reason, ticket } from './fields';
-import { listRoute, route } from './route';
+import { fileRoute, listRoute, route } from './route';
 import { ordering } from './selections';
 
 const runCounts = z.object({
@@ -271,6 +271,12 @@ export const runRoutes = {
     permission: 'metadata.read',
     input: byId.extend(paging),
     item: z.object({ endpoint_id: id('ep'), entity_key: z.string(), deliveries: count }),
+  }),
+  exportRunEntities: fileRoute({
+    path: '/runs/{id}/entities/export',
+    summary: 'Download all the entities that a run touched, as CSV',
+    permission: 'metadata.read',
+    input: byId,
   }),
   reconcileRun: route({
     ...commanders,

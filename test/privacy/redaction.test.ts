@@ -75,7 +75,11 @@ async function everyAnswer(api: Client, ticket: string) {
     );
   for (const { id, run_id, kind } of (await api.listSelections({})).items) {
     answers.push(await api.getSelection({ id }), await api.listSelectionItems({ id }));
-    if (run_id) answers.push(await api.listRunEntities({ id: run_id }));
+    if (run_id)
+      answers.push(
+        await api.listRunEntities({ id: run_id }),
+        await (await api.exportRunEntities({ id: run_id })).text(),
+      );
     if (kind === 'rebuild') answers.push(await api.getSelectionDiff({ id, reason }));
   }
   const evidence = await unzip(await bytesOf(api.exportIncidentEvidence({ ticket })));

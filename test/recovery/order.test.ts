@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { type Consumer, withOutcome } from '@/test/support/consumer';
 import {
@@ -188,6 +189,8 @@ test('with no sequence a run is unordered, lists the entities that it touched, a
     { entity_key: 'a', deliveries: 2 },
     { entity_key: 'b', deliveries: 1 },
   ]);
+  const csv = await (await api.exportRunEntities({ id })).text();
+  expect(parse(csv, { bom: true, columns: true, cast: true })).toEqual([...first.items, ...second.items]);
   expect(
     (await api.reconcileRun({ id, comment: 'Compared with the provider' })).reconciliation,
   ).toMatchObject({ by: api.email });

@@ -1,9 +1,9 @@
 export { acceptEndpointChange } from './accept-change';
 export { confirmCanary, redrawCanary } from './canary-controls';
 export { cancelRun } from './cancel-run';
-export { listRunEntities } from './list-run-entities';
 export { pauseRun, resumeRun } from './pause-run';
 export { retryDelivery } from './retry-delivery';
+export { exportRunEntities, listRunEntities } from './run-entities';
 export { getRun, listRuns } from './run-view';
 export { reconcileRun, reviewRun } from './sign-off-run';
 export { startRun } from './start-run';
