@@ -8,7 +8,6 @@ import type { HandOver, Job, Seat } from '@/lib/server/pipeline/worker/job';
 import { isUnavailable } from '@/lib/server/platform/database/database-errors';
 import type { Platform } from '@/lib/server/platform/platform';
 import { Batcher } from '@/lib/server/platform/runtime/batcher';
-import { endOfTurn } from '@/lib/server/platform/runtime/end-of-turn';
 import { LARGE_BYTES } from '@/lib/server/platform/sharing/sharer';
 import type { Arrival } from './arrival';
 import { countRepeats, type Repeat } from './count-repeats';
@@ -99,12 +98,13 @@ export class EventStore {
         return leftOut.has(id) ? null : { kind: 'stored', id };
       });
     } finally {
-      const queued = planned.filter((one) => !one.seat && !one.dropped_reason && isStored(one.event_id));
-      this.handOver.wake(new Set(queued.map(({ endpoint_id }) => endpoint_id)));
-      // The answers and the next batch go first, so that the senders and the database work while these are sent.
-      void endOfTurn().then(() => {
-        for (const one of planned) one.seat?.fill(isStored(one.event_id) ? jobOf(one, claim) : null);
-      });
+      const waiting = new Set<string>();
+      for (const delivery of planned) {
+        const stored = isStored(delivery.event_id);
+        if (delivery.seat) delivery.seat.fill(stored ? jobOf(delivery, claim) : null);
+        else if (stored && !delivery.dropped_reason) waiting.add(delivery.endpoint_id);
+      }
+      this.handOver.wake(waiting);
     }
   }
 
