@@ -16,7 +16,7 @@ async function createOriginal() {
   return dataDir;
 }
 
-/** A data directory whose database is migrated and empty. Copying one takes a tenth of the time that making it does. */
+/** A data directory whose database is migrated and empty. Copying one saves each test from making it. */
 export async function copyNewDataDir(to: string) {
   // Under root the files are another user's, and `fs.cp` would not keep that.
   await promisify(execFile)('cp', ['-a', await (original ??= createOriginal()), to]);

@@ -16,9 +16,9 @@ const LINE_FEED = 0x0a;
 /** The stored bytes are at fault, and will be at every later try. */
 export class Undecryptable extends Error {}
 
-function open(keyring: Keyring, sealed: Uint8Array, context: string): Buffer {
+function decrypting<Plain>(decrypt: () => Plain): Plain {
   try {
-    return keyring.decrypt(sealed, context);
+    return decrypt();
   } catch (cause) {
     throw cause instanceof KeyNotLoaded ? cause : new Undecryptable('It cannot be decrypted.', { cause });
   }
@@ -34,10 +34,12 @@ export function encryptRequest(
 }
 
 export function decryptRequest(keyring: Keyring, eventId: string, sealed: Uint8Array): StoredRequest {
-  const plain = open(keyring, sealed, eventId);
-  const headEnd = plain.indexOf(LINE_FEED);
-  const head = JSON.parse(plain.toString('utf8', 0, headEnd)) as Omit<StoredRequest, 'body'>;
-  return { ...head, body: plain.subarray(headEnd + 1) };
+  return decrypting(() => {
+    const plain = keyring.decrypt(sealed, eventId);
+    const headEnd = plain.indexOf(LINE_FEED);
+    const head = JSON.parse(plain.toString('utf8', 0, headEnd)) as Omit<StoredRequest, 'body'>;
+    return { ...head, body: plain.subarray(headEnd + 1) };
+  });
 }
 
 /** Tied to the event and not the delivery, so that a redrive can copy a frozen body without opening it. */
@@ -56,5 +58,5 @@ export function decryptContent(
   kind: ContentKind,
   sealed: Uint8Array,
 ): Buffer {
-  return open(keyring, sealed, `${kind}:${eventId}`);
+  return decrypting(() => keyring.decrypt(sealed, `${kind}:${eventId}`));
 }
