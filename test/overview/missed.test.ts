@@ -78,7 +78,10 @@ test('many endpoints share a card, a capped count says so, and marking in bulk k
   const endpointIds = [endpoint.id];
   for (const name of ['a', 'b', 'c']) endpointIds.push((await addEndpoint(reprise, { name })).endpoint.id);
   const [from, to] = [new Date(Date.now() - DAY_MS), new Date(Date.now() - MINUTE_MS)];
-  await seedHistory(reprise.env.DATABASE_URL, { count: 10_004, endpointIds, from, to, statuses: ['failed'] });
+  // Failed attempts would make an outage, which has a card of its own.
+  const history = { count: 10_004, endpointIds, from, to };
+  await seedHistory(reprise.env.DATABASE_URL, { ...history, statuses: ['dropped'] });
+  await reprise.jobs.run('follow-attempts');
   const [card, ...others] = await cards(api);
   expect([card, others]).toMatchObject([{ count: 10_000, capped: true, endpoint_count: 4 }, []]);
 
