@@ -7,7 +7,7 @@ import { isForm, queryOf } from '@/lib/schemes/payload';
 import { scanEvents, type Scanned, type ScanPosition } from '@/lib/server/ledger/reading/scan-events';
 import { IS_NO_ALERT } from '@/lib/server/ledger/reading/traffic';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
-import { decryptContent } from '@/lib/server/platform/crypto/private-bytes';
+import { decryptContent, ifDecryptable } from '@/lib/server/platform/crypto/private-bytes';
 import { FENCE, type Queries, sql, uuidArray } from '@/lib/server/platform/database/database';
 import type { DeliveryContent } from '@/lib/server/platform/generated/client';
 import { hasValue, type Reading, type Target } from './order';
@@ -56,14 +56,8 @@ async function answeredWith(
       WHERE delivery_id BETWEEN e.id AND last_delivery_of(e.id) AND kind IN ('response', 'outcome_detail') ${FENCE}
     ) own`;
   const naming = answers.filter(({ delivery_id, kind, sealed }) => {
-    try {
-      return readingsOf(decryptContent(keyring, eventIdOf(delivery_id), kind, sealed).toString(), false).some(
-        holds,
-      );
-    } catch {
-      // What cannot be decrypted names nobody.
-      return false;
-    }
+    const answer = ifDecryptable(() => decryptContent(keyring, eventIdOf(delivery_id), kind, sealed));
+    return answer !== null && readingsOf(answer.toString(), false).some(holds);
   });
   return new Set(naming.map(({ delivery_id }) => eventIdOf(delivery_id)));
 }

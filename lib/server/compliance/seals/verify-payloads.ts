@@ -2,7 +2,7 @@ import { toPublicId } from '@/lib/domain/ids';
 import { acrossTenants } from '@/lib/server/access/actors/visible-to';
 import { sha256 } from '@/lib/server/platform/crypto/digests';
 import type { Keyring } from '@/lib/server/platform/crypto/keyring';
-import { decryptRequest } from '@/lib/server/platform/crypto/private-bytes';
+import { decryptRequest, ifDecryptable } from '@/lib/server/platform/crypto/private-bytes';
 import { chunksBySize } from '@/lib/server/platform/runtime/chunks';
 import type { Verifying } from './verify-records';
 
@@ -15,11 +15,8 @@ function hasHash(
   hash?: Uint8Array | null,
 ): boolean {
   if (!sealed || !hash) return !sealed && !hash;
-  try {
-    return sha256(decryptRequest(keyring, eventId, sealed).body).equals(hash);
-  } catch {
-    return false;
-  }
+  const request = ifDecryptable(() => decryptRequest(keyring, eventId, sealed));
+  return request !== null && sha256(request.body).equals(hash);
 }
 
 /** A payload is encrypted for its own event, so an inserted event cannot have one that opens. Gives how many were read. */

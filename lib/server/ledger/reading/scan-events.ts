@@ -3,8 +3,12 @@
 
 import { z } from 'zod';
 import { firstIdAt, timeOf } from '@/lib/domain/ids';
-import { KeyNotLoaded, type Keyring } from '@/lib/server/platform/crypto/keyring';
-import { decryptRequest, type StoredRequest } from '@/lib/server/platform/crypto/private-bytes';
+import type { Keyring } from '@/lib/server/platform/crypto/keyring';
+import {
+  decryptRequest,
+  ifDecryptable,
+  type StoredRequest,
+} from '@/lib/server/platform/crypto/private-bytes';
 import { type Queries, type Sql, sql, uuidArray } from '@/lib/server/platform/database/database';
 import type { Event, Source } from '@/lib/server/platform/generated/client';
 import { chunksBySize } from '@/lib/server/platform/runtime/chunks';
@@ -45,12 +49,7 @@ export interface Scanned extends Row {
 }
 
 function opened(keyring: Keyring, id: string, copies: (Uint8Array | null)[]): StoredRequest[] | null {
-  try {
-    return copies.flatMap((copy) => (copy ? decryptRequest(keyring, id, copy) : []));
-  } catch (error) {
-    if (error instanceof KeyNotLoaded) throw error;
-    return null;
-  }
+  return ifDecryptable(() => copies.flatMap((copy) => (copy ? decryptRequest(keyring, id, copy) : [])));
 }
 
 /** Gives `visit` the next of the events `e` that are `wanted`. The caller audits whatever it tells of them. */

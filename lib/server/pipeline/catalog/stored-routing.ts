@@ -1,7 +1,11 @@
 import { type RoutedEvent, routeEvent } from '@/lib/domain/delivery/routing';
 import { payloadFields } from '@/lib/schemes/fields';
 import { Keyring } from '@/lib/server/platform/crypto/keyring';
-import { decryptRequest, type StoredRequest } from '@/lib/server/platform/crypto/private-bytes';
+import {
+  decryptRequest,
+  ifDecryptable,
+  type StoredRequest,
+} from '@/lib/server/platform/crypto/private-bytes';
 import type { Event } from '@/lib/server/platform/generated/client';
 import { Catalog } from './catalog';
 import type { CatalogEndpoint } from './entries';
@@ -33,10 +37,7 @@ export function wouldRoute(
     }
     return read(path);
   };
-  try {
-    return routeEvent([{ event_types, content_filter }], { type, field }).endpoints.length > 0;
-  } catch {
-    // It cannot be decrypted. A run quarantines it for that, which tells a person.
-    return true;
-  }
+  const routed = ifDecryptable(() => routeEvent([{ event_types, content_filter }], { type, field }));
+  // A run quarantines what cannot be decrypted, which tells a person.
+  return routed === null || routed.endpoints.length > 0;
 }

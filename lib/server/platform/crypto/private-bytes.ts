@@ -24,6 +24,16 @@ function decrypting<Plain>(decrypt: () => Plain): Plain {
   }
 }
 
+/** Null when the stored bytes are at fault. Any other error, such as a key that is still to be loaded, is thrown. */
+export function ifDecryptable<Result>(read: () => Result): Result | null {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Undecryptable) return null;
+    throw error;
+  }
+}
+
 /** One line of JSON, then the body untouched, so that an event costs one encryption. */
 export function encryptRequest(
   keyring: Keyring,

@@ -6,7 +6,7 @@ import type { Context, UseCase } from '@/lib/server/access/use-case';
 import type { CatalogEndpoint } from '@/lib/server/pipeline/catalog/entries';
 import { wouldRoute } from '@/lib/server/pipeline/catalog/stored-routing';
 import type { Services } from '@/lib/server/pipeline/services';
-import { decryptRequest } from '@/lib/server/platform/crypto/private-bytes';
+import { decryptRequest, ifDecryptable } from '@/lib/server/platform/crypto/private-bytes';
 import type { Sql } from '@/lib/server/platform/database/database';
 import { chunksBySize } from '@/lib/server/platform/runtime/chunks';
 import { later } from '@/lib/util/time';
@@ -29,14 +29,12 @@ type Candidate = Parameters<typeof wouldRoute>[2] & { sealed: Uint8Array };
 function passes(context: Context<Services>, endpoint: CatalogEndpoint, event: Candidate): boolean | null {
   const source = context.catalog.source(event.source_id ?? '');
   if (!source?.redaction_paths.length) return wouldRoute(context, endpoint, event);
-  try {
-    const { attempt } = conditionTrier(source, decryptRequest(context.keyring, event.id, event.sealed));
-    const results = endpoint.content_filter.map((condition) => attempt(condition).met);
-    return results.includes(false) ? false : results.includes(null) ? null : true;
-  } catch {
-    // It cannot be decrypted. A run quarantines it for that, which tells a person.
-    return true;
-  }
+  const request = ifDecryptable(() => decryptRequest(context.keyring, event.id, event.sealed));
+  // A run quarantines what cannot be decrypted, which tells a person.
+  if (!request) return true;
+  const { attempt } = conditionTrier(source, request);
+  const results = endpoint.content_filter.map((condition) => attempt(condition).met);
+  return results.includes(false) ? false : results.includes(null) ? null : true;
 }
 
 export interface Passing {
