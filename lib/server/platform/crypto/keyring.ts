@@ -15,7 +15,7 @@ import {
   unwrap,
 } from './stored-keys';
 
-// Encrypted bytes start with the id of their data key (two bytes) and whether they were compressed (one).
+// Encrypted bytes start with the id of their data key (two bytes) and how they were compressed (one).
 const HEADER_BYTES = 3;
 
 /** A process that has not read the stored keys for this long may have missed a new one. */
@@ -67,16 +67,15 @@ export class Keyring {
   /** `context` names where the value is stored. Decrypting it needs the same one. Several buffers are encrypted as one. */
   encrypt(value: Buffer | string | Buffer[], context: string): Buffer<ArrayBuffer> {
     const plain = Array.isArray(value) ? value : [typeof value === 'string' ? Buffer.from(value) : value];
-    const compressed = compress(plain);
+    const { packing, packed } = compress(plain);
     const keyId = this.idInUse('data');
-    const header = Buffer.from([keyId >> 8, keyId & 0xff, Number(compressed !== null)]);
-    return encrypt(this.key(keyId), compressed ?? plain, context, header);
+    const header = Buffer.from([keyId >> 8, keyId & 0xff, packing]);
+    return encrypt(this.key(keyId), packed, context, header);
   }
 
   decrypt(sealed: Uint8Array, context: string): Buffer {
-    const [high = 0, low = 0, compressed] = sealed;
-    const plain = decrypt(this.key((high << 8) | low), sealed.subarray(HEADER_BYTES), context);
-    return compressed ? decompress(plain) : plain;
+    const [high = 0, low = 0, packing = 0] = sealed;
+    return decompress(packing, decrypt(this.key((high << 8) | low), sealed.subarray(HEADER_BYTES), context));
   }
 
   decryptText(sealed: Uint8Array, context: string): string {
