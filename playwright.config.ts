@@ -3,7 +3,8 @@ import { chromiumArgs, chromiumPath } from './test/support/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 2,
+  // Each test spends a while waiting, so two cores have room for three.
+  workers: 3,
   fullyParallel: true,
   forbidOnly: true,
   reporter: 'list',

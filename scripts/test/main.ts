@@ -1,9 +1,19 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runAside } from '@/scripts/run';
 import { obtainChromium } from './obtain-chromium';
 import { closingLine, fromPlaywright, fromVitest, NOTHING, withOutcome, type Tally } from './tally';
+
+const IN_MEMORY = { folder: '/dev/shm', roomBytes: 8 * 2 ** 30 };
+/** Version 7 takes a sixth of the time. The linter and the build use the `typescript` package, as they need its API. */
+const TSC = 'node_modules/@typescript/native/bin/tsc';
+
+// Each test copies and removes a database of some 600 files, which costs less in memory.
+if (existsSync(IN_MEMORY.folder)) {
+  const { bavail, bsize } = statfsSync(IN_MEMORY.folder);
+  if (bavail * bsize >= IN_MEMORY.roomBytes) process.env.TMPDIR ??= IN_MEMORY.folder;
+}
 
 const reports = mkdtempSync(join(tmpdir(), 'reprise-reports-'));
 
@@ -62,7 +72,7 @@ const results = [
   ...(await Promise.all([
     lint,
     stage('Formatting', () => check('prettier', '--check', '.')),
-    stage('Types', () => check('tsc', '--noEmit')),
+    stage('Types', () => check(TSC, '--noEmit')),
     stage('Browser tests', () => suite('playwright', playwright, fromPlaywright)),
   ])),
 ];

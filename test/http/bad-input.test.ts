@@ -41,12 +41,13 @@ test('no value in any field of any operation gives a 500, and a refusal names it
   const failures: string[] = [];
   const uses = new Map<unknown, number>();
   for (const [name, route] of routes) {
+    const least = inputFor(route);
     for (const [field, schema] of Object.entries(route.input.shape)) {
       // Many routes share a field, such as the filter's; two of them stand for the rest.
       if (uses.set(schema, (uses.get(schema) ?? 0) + 1).get(schema)! > 2) continue;
       const values = takesBody(route) && !pathFields(route).includes(field) ? IN_BODY : IN_QUERY;
       const answers = await Promise.all(
-        values.map((value) => call(reprise.url, route, { ...inputFor(route), [field]: value }, token)),
+        values.map((value) => call(reprise.url, route, { ...least, [field]: value }, token)),
       );
       for (const [index, { status, error }] of answers.entries()) {
         if (status >= 500 || (error && error.message.length < 10))
