@@ -38,8 +38,10 @@ const CELLS: Record<keyof Delivery | 'failure_class', Sql> = {
   dropped_reason: sql`dropped_reason`,
   next_attempt_at: asTime(sql`next_attempt_at`),
   waits_until: asTime(sql`waits_until`),
-  waits_for: sql`CASE WHEN waits_for_id IS NOT NULL THEN
-    json_build_object('delivery_id', ${asId('dlv', sql`waits_for_id`)}, 'is_stuck', waits_for_stuck IS TRUE) END`,
+  waits_for: sql`(
+    SELECT to_json(holder) FROM (SELECT ${asId('dlv', sql`waits_for_id`)} AS delivery_id, waits_for_stuck IS TRUE AS is_stuck) holder
+    WHERE waits_for_id IS NOT NULL
+  )`,
   provenance: sql`provenance`,
   replay_of: asId('dlv', sql`replay_of`),
   superseded_by: asId('dlv', sql`superseded_by`),
@@ -50,6 +52,9 @@ const CELLS: Record<keyof Delivery | 'failure_class', Sql> = {
   failure_class: sql`failure_class`,
 };
 
+// `json_build_array` would look up the type of every cell of every row.
+const AS_TEXTS = sql`array_to_json(ARRAY[${joinSql(Object.values(CELLS).map((cell) => sql`(${cell})::text`))}])`;
+
 type Page = { id: string; cells: string }[];
 
 function readPage({ db }: Context, filter: ScopedFilter, before?: string): Promise<Page> {
@@ -58,7 +63,7 @@ function readPage({ db }: Context, filter: ScopedFilter, before?: string): Promi
   );
   return boundedQuery(
     db,
-    sql`SELECT id, json_build_array(${joinSql(Object.values(CELLS))})::text AS cells FROM (${rows}) shown ORDER BY id DESC`,
+    sql`SELECT id, ${AS_TEXTS}::text AS cells FROM (${rows}) shown ORDER BY id DESC`,
   );
 }
 
