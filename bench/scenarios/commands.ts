@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { DeliveryFilter } from '@/lib/contracts/filter';
 import type { Figure } from '../figure';
 import type { Round } from '../round';
-import { seedHistory } from '../seed';
+import { seedAndSettle } from '../seed-and-settle';
 import { plain } from '../systems/wirings';
 
 const DAY_MS = 86_400_000;
@@ -14,7 +14,7 @@ export async function* commands(round: Round): AsyncGenerator<Figure> {
   const count = round.size(1_000_000, 20_000);
   const size = count.toLocaleString('en');
   yield* await round.reprise(`Commands on ${size} deliveries`, plain, async (reprise) => {
-    await seedHistory(await reprise.databaseUrl(), {
+    await seedAndSettle(reprise, {
       count,
       endpointIds: [reprise.endpointId],
       from: new Date(Date.now() - DAY_MS),

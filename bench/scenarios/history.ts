@@ -4,11 +4,11 @@ import type { Figure } from '../figure';
 import { measureThroughput } from '../load';
 import { finishRun, prepareRecovery } from '../outage';
 import type { Round } from '../round';
-import { type History, seedHistory } from '../seed';
+import type { History } from '../seed';
+import { seedAndSettle } from '../seed-and-settle';
 import { p95Of } from '../statistics';
 import { addSource, plain, type Plain } from '../systems/wirings';
 import { orderBodies } from '../traffic/bodies';
-import { untilNone } from '../until';
 
 const DAY_MS = 86_400_000;
 const WHY = { incident: 'BENCH', reason: 'A measurement' };
@@ -35,24 +35,6 @@ async function addQuietEndpoints(server: Plain, total: number): Promise<string[]
     ids.push(id);
   }
   return ids;
-}
-
-/** Returns once the background work on the new rows is done, as it would have been had they come one by one. */
-async function seed(reprise: Plain, history: History): Promise<void> {
-  await seedHistory(await reprise.databaseUrl(), history);
-  await untilNone('the history to be sealed', async () => {
-    const { events, attempts } = await reprise.api.getSealStatus({});
-    const unsealed = events.unsealed + attempts.unsealed;
-    return unsealed > 100_000 ? unsealed : 0;
-  });
-  await untilNone('its facets to be counted', async () => {
-    const [{ hours } = { hours: 0 }] = await reprise.query<{ hours: number }>(`
-      SELECT count(*)::int AS hours FROM (
-        SELECT bucket FROM delivery_counts WHERE grain_seconds = 3600 AND NOT has_facets
-        UNION ALL SELECT bucket FROM delivery_count_changes
-      ) outdated WHERE bucket < now() - interval '1 hour'`);
-    return hours;
-  });
 }
 
 /** The slowest p95 of a list, its counts and its chart, over some filters. */
@@ -127,10 +109,16 @@ export async function* history(round: Round): AsyncGenerator<Figure> {
     const window = { from: daysAgo(2), to: daysAgo(1) };
     const day = { from: window.from.toISOString(), to: window.to.toISOString() };
     const statuses: History['statuses'] = [...Array<'delivered'>(18).fill('delivered'), 'failed', 'dropped'];
-    await seed(reprise, { ...window, count: small, endpointIds, statuses });
+    await seedAndSettle(reprise, { ...window, count: small, endpointIds, statuses });
     const before = await timeIndexedReads(api, endpointId, day, run.id);
 
-    await seed(reprise, { from: daysAgo(29), to: window.from, count: large - small, endpointIds, statuses });
+    await seedAndSettle(reprise, {
+      from: daysAgo(29),
+      to: window.from,
+      count: large - small,
+      endpointIds,
+      statuses,
+    });
     const after = await timeIndexedReads(api, endpointId, day, run.id);
     const others: DeliveryFilter[] = [
       { time_field: 'last_attempt' },
@@ -197,10 +185,15 @@ export async function* backlog(round: Round): AsyncGenerator<Figure> {
     const [stuck = '', missed = ''] = await addQuietEndpoints(reprise, 2);
     await round.warmUp(live, bodies);
     const emptyRate = await ingest();
-    await seed(reprise, { ...lastHour(), count: size, endpointIds: [stuck], statuses: ['pending'] });
+    await seedAndSettle(reprise, { ...lastHour(), count: size, endpointIds: [stuck], statuses: ['pending'] });
     const share = (100 * (await ingest())) / emptyRate;
 
-    await seed(reprise, { ...lastHour(), count: size, endpointIds: [missed], statuses: ['dropped'] });
+    await seedAndSettle(reprise, {
+      ...lastHour(),
+      count: size,
+      endpointIds: [missed],
+      statuses: ['dropped'],
+    });
     const timed = async (work: () => Promise<unknown>): Promise<number> => {
       const started = performance.now();
       await work();
