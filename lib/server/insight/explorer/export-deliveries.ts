@@ -61,10 +61,7 @@ function readPage({ db }: Context, filter: ScopedFilter, before?: string): Promi
   const rows = deliveryRows(
     sql`SELECT * FROM deliveries WHERE id = ANY(ARRAY(${newestIds(filter, pageSize(filter), before)}))`,
   );
-  return boundedQuery(
-    db,
-    sql`SELECT id, ${AS_TEXTS}::text AS cells FROM (${rows}) shown ORDER BY id DESC`,
-  );
+  return boundedQuery(db, sql`SELECT id, ${AS_TEXTS}::text AS cells FROM (${rows}) shown ORDER BY id DESC`);
 }
 
 /** Writes each page while PostgreSQL reads the next, and lets other requests in between its slices. */
