@@ -22,7 +22,8 @@ export interface ReplayRule {
   endpoint_id?: string;
 }
 
-export const JOIN_ENDPOINT = sql`JOIN endpoints endpoint ON endpoint.id = d.endpoint_id`;
+/** No endpoint's row is ever removed. With an inner join, the planner may read the deliveries once for each endpoint. */
+export const JOIN_ENDPOINT = sql`LEFT JOIN endpoints endpoint ON endpoint.id = d.endpoint_id`;
 
 /** The version that a body made now would have. 0 is the payload as it arrived. */
 export const PRESENT_TRANSFORM = sql`CASE WHEN endpoint.has_transform THEN endpoint.transform_version ELSE 0 END`;
