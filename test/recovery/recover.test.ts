@@ -123,10 +123,11 @@ test('what is left out is counted by its reason', async () => {
   await untilCounts(api, { failed: 3, delivered: 1 });
   await api.deleteEndpoint({ id: doomed.endpoint.id });
   const ids = (await allDeliveries(api)).map(({ id }) => id);
+  const unknown = ['nonsense', `dlv_${'0'.repeat(32)}`];
 
   const selection = await api.createSelection({
     ...WHY,
-    delivery_ids: [...ids, ids[0]!.toUpperCase(), `dlv_${'0'.repeat(32)}`, 'nonsense'],
+    delivery_ids: [...ids, ids[0]!.toUpperCase(), ...unknown, ...unknown],
   });
   expect(selection.count).toBe(1);
   expect(selection.excluded).toEqual({
@@ -135,7 +136,7 @@ test('what is left out is counted by its reason', async () => {
     endpoint_deleted: 1,
     unknown_id: 2,
   });
-  expect(selection.unknown_ids).toEqual(['nonsense', `dlv_${'0'.repeat(32)}`]);
+  expect(selection.unknown_ids).toEqual(unknown);
 
   const [irreversible] = await allDeliveries(api, { endpoint_id: [manual.endpoint.id] });
   expect(await refusalOf(api.retryDelivery({ id: irreversible!.id, ...WHY }))).toBe('not_replayable');

@@ -66,8 +66,9 @@ function failureClassOf(kind: RecoveryKind): Sql {
  * and the trigger `follow_items` makes each `selected` when the one before it is final, whichever transition ends it.
  * At an ordered endpoint the chains are its lines, in their order, so that no item waits for one that waits for it.
  *
- * Every row of `kept` has its match, so the full join gives what a left one would. It cannot be run as a nested loop,
- * which the planner chooses when its statistics are older than the deliveries, and which then takes hours.
+ * Only what is behind its entity's head is joined to `kept`, as the join sorts it. Every row of `kept` has its match, so
+ * the full join gives what a left one would. It cannot be run as a nested loop, which the planner chooses when its
+ * statistics are older than the deliveries, and which then takes hours.
  */
 export async function freezeItems(
   tx: Queries,
@@ -123,10 +124,16 @@ export async function freezeItems(
     ), tallied AS (
       INSERT INTO item_tallies (selection_id, endpoint_id, state, items, folded)
       SELECT ${selectionId}::uuid, endpoint_id, state, count(*), true FROM frozen GROUP BY endpoint_id, state
-    ), kept AS MATERIALIZED (${keptRanks(sql`matched`)})
+    ), kept AS MATERIALIZED (
+      ${keptRanks(sql`matched`)}
+    ), judged AS (
+      SELECT *, false AS stale FROM matched WHERE (sequence_rank < head_rank) IS NOT TRUE
+      UNION ALL
+      SELECT behind.*, sequence_rank < coalesce(kept_rank, head_rank)
+      FROM (SELECT * FROM matched WHERE sequence_rank < head_rank) behind FULL JOIN kept USING (entity_key, endpoint_id, origin_id)
+    )
     SELECT exclusion, endpoint_id, status, type, failure_class, transform_version, repair,
-           count(*)::int, count(entity_key)::int AS sequenced,
-           count(*) FILTER (WHERE sequence_rank < coalesce(kept_rank, head_rank))::int AS stale, count(*) FILTER (WHERE old)::int AS old,
-           count(*) FILTER (WHERE unsigned)::int AS unsigned
-    FROM matched FULL JOIN kept USING (entity_key, endpoint_id, origin_id) GROUP BY 1, 2, 3, 4, 5, 6, 7`;
+           count(*)::int, count(entity_key)::int AS sequenced, count(*) FILTER (WHERE stale)::int AS stale,
+           count(*) FILTER (WHERE old)::int AS old, count(*) FILTER (WHERE unsigned)::int AS unsigned
+    FROM judged GROUP BY 1, 2, 3, 4, 5, 6, 7`;
 }

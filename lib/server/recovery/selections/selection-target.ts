@@ -28,22 +28,23 @@ export function targetOfIds(
   maxCount = MAX_SELECTION_COUNT,
 ): Target {
   const { table, row } = TABLES[prefix];
-  const ids = [...new Set(given.map((id) => id.trim().toLowerCase()))];
+  const ids = given.map((id) => id.trim().toLowerCase());
   const pattern = idPattern(prefix);
   const wellFormed = ids.filter((id) => pattern.test(id));
   const uuids = uuidArray(wellFormed.map((id) => id.slice(-32)));
   const visible = tenantCondition(actor, sql`${row}.tenant`);
   return {
     // In order, each lookup finds its page where the last one left it.
-    matching: sql`${row}.id IN (SELECT DISTINCT id FROM unnest(${uuids}) AS id ORDER BY id) AND ${visible}`,
+    matching: sql`${row}.id IN (SELECT DISTINCT ON (id) id FROM unnest(${uuids}) AS id ORDER BY id) AND ${visible}`,
     maxCount,
     async unknownIds(tx, matched) {
-      const malformed = wellFormed.length === ids.length ? [] : ids.filter((id) => !pattern.test(id));
-      if (matched === wellFormed.length) return malformed;
+      const unknown = new Set(wellFormed.length === ids.length ? [] : ids.filter((id) => !pattern.test(id)));
+      if (matched === wellFormed.length) return [...unknown];
       const missing = await tx.$queryRaw<{ id: string }[]>`
         SELECT public_id(${prefix}::text, given) AS id FROM unnest(${uuids}) AS given
         WHERE NOT EXISTS (SELECT FROM ${table} WHERE ${row}.id = given AND ${visible})`;
-      return malformed.concat(missing.map(({ id }) => id));
+      for (const { id } of missing) unknown.add(id);
+      return [...unknown];
     },
   };
 }
