@@ -1,9 +1,9 @@
 import { type History, seedHistory } from './seed';
-import type { Plain } from './systems/wirings';
+import type { Server } from './systems/reprise';
 import { untilNone } from './until';
 
 /** Returns once the background work on the new rows is done, as it would have been had they come one by one. */
-export async function seedAndSettle(reprise: Plain, history: History): Promise<void> {
+export async function seedAndSettle(reprise: Server, history: History): Promise<void> {
   await seedHistory(await reprise.databaseUrl(), history);
   await untilNone('the history to be sealed', async () => {
     const { events, attempts } = await reprise.api.getSealStatus({});

@@ -3,7 +3,7 @@ import { CHART_WINDOW_NAMES } from '@/lib/domain/outage/chart-windows';
 import type { DeliveryStatus } from '@/lib/domain/delivery/delivery';
 import type { Figure } from '../figure';
 import type { Round } from '../round';
-import { seedHistory } from '../seed';
+import { seedAndSettle } from '../seed-and-settle';
 import { p95Of } from '../statistics';
 import { manyTenants, type Wired } from '../systems/wirings';
 import { untilNone } from '../until';
@@ -18,7 +18,6 @@ async function seedMonth(reprise: Wired, count: number): Promise<string> {
   const ids: string[] = [];
   for await (const { id } of everyItem((page) => api.listEndpoints(page))) ids.push(id);
   const [failing, healthy] = [ids.slice(0, FAILING_ENDPOINTS), ids.slice(FAILING_ENDPOINTS)];
-  const url = await reprise.databaseUrl();
   const seed = (
     share: number,
     endpointIds: string[],
@@ -26,7 +25,7 @@ async function seedMonth(reprise: Wired, count: number): Promise<string> {
     to: number,
     status: DeliveryStatus,
   ): Promise<void> =>
-    seedHistory(url, {
+    seedAndSettle(reprise, {
       count: Math.round(count * share),
       endpointIds,
       from: hoursAgo(from),

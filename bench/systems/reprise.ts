@@ -66,7 +66,9 @@ export async function startReprise(
     return (await run(['key', 'create', '--member', email, ...flags])).trim();
   }
 
-  const databaseUrl = async (): Promise<string> => (await stage.openPostgres()).url;
+  // Each opening keeps a connection until the stage is over.
+  let opening: ReturnType<Stage['openPostgres']> | undefined;
+  const databaseUrl = async (): Promise<string> => (await (opening ??= stage.openPostgres())).url;
   const token = await addMember('operator@example.com', ['admin', 'commander']);
   const api = createClient({ url: urlOf(port), token });
   return {
