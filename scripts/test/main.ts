@@ -8,6 +8,8 @@ import { closingLine, fromPlaywright, fromVitest, NOTHING, withOutcome, type Tal
 const IN_MEMORY = { folder: '/dev/shm', roomBytes: 8 * 2 ** 30 };
 /** Version 7 takes a sixth of the time. The linter and the build use the `typescript` package, as they need its API. */
 const TSC = 'node_modules/@typescript/native/bin/tsc';
+/** The linter keeps 3 GB of types, close to Node's default limit. With room, the collector also runs less often. */
+const ROOMY_HEAP = '--max-old-space-size=6144 --max-semi-space-size=128';
 
 // Each test copies and removes a database of some 600 files, which costs less in memory.
 if (existsSync(IN_MEMORY.folder)) {
@@ -17,12 +19,9 @@ if (existsSync(IN_MEMORY.folder)) {
 
 const reports = mkdtempSync(join(tmpdir(), 'reprise-reports-'));
 
-/** At the lowest priority, so that it takes only the CPU that the tests leave. With more room, the collector runs less often. */
+/** At the lowest priority, so that it takes only the CPU that the tests leave. */
 async function check(...command: string[]): Promise<Tally> {
-  return withOutcome(
-    NOTHING,
-    await runAside('nice', ['-n', '19', ...command], { NODE_OPTIONS: '--max-semi-space-size=128' }),
-  );
+  return withOutcome(NOTHING, await runAside('nice', ['-n', '19', ...command], { NODE_OPTIONS: ROOMY_HEAP }));
 }
 
 async function suite(
