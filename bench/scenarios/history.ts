@@ -82,6 +82,9 @@ async function timeIndexedReads(
     'Lists, counts and charts': await slowestView(api, filters, 20),
     Lookups: { value: Math.max(...times) },
     'The overview': { value: await p95Of(() => api.getOverview({})) },
+    "An endpoint's failed attempts": {
+      value: await p95Of(() => api.listAttempts({ endpoint_id: endpointId, accepted: false })),
+    },
     'The endpoint list': { value: await p95Of(() => api.listEndpoints({})) },
   };
 }

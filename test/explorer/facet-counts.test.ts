@@ -8,19 +8,12 @@ import { withHistory } from './support';
 
 const sum = (numbers: number[]) => numbers.reduce((total, one) => total + one, 0);
 
-async function withFacets() {
-  const history = await withHistory();
-  const { jobs } = history.reprise;
-  const count = () => jobs.run('fold-delivery-counts').then(() => jobs.run('count-facets'));
-  return { ...history, count };
-}
-
 test('filters and facets agree with the rows, whatever has changed since they were counted', async () => {
-  const { reprise, api, ids, ago, seed, count } = await withFacets();
+  const { reprise, api, ids, ago, seed, count } = await withHistory();
   const { db, jobs } = reprise;
   const source = await api.createSource({ name: 'shop', scheme: 'unsigned' });
   const source_id = toUuid(source.id);
-  await seed(1200, ids, [75, 0], ['delivered', 'failed', 'delivered', 'dropped']);
+  await seed(1200, ids, [75, 0], ['delivered', 'failed', 'pending', 'delivered', 'dropped']);
   await db.$executeRaw`UPDATE deliveries SET source_id = ${source_id}::uuid WHERE endpoint_id = ${toUuid(ids[0])}::uuid`;
   await count();
 
@@ -78,7 +71,7 @@ test('filters and facets agree with the rows, whatever has changed since they we
   );
   const narrowing = fc.record(
     {
-      status: some('delivered', 'failed', 'dropped'),
+      status: fc.oneof(some('delivered', 'failed', 'dropped', 'pending'), some('pending')),
       endpoint_id: some(...ids),
       tenant: some('default'),
       from: time(900, 4600),
@@ -124,7 +117,7 @@ test('filters and facets agree with the rows, whatever has changed since they we
 });
 
 test('a long history is charted from its counts, which go when it does', async () => {
-  const { reprise, api, ids, seed, count } = await withFacets();
+  const { reprise, api, ids, seed, count } = await withHistory();
   await seed(62_000, ids, [40, 0], ['delivered']);
   await count();
   await seed(50, ids, [30, 29], ['failed']);

@@ -5,9 +5,9 @@ import { addEndpoint } from '@/test/support/scenarios';
 
 export const HOUR = 3_600_000;
 
-/** Three paused endpoints, the last in the tenant acme, and a way to give them history. */
-export async function withHistory() {
-  const reprise = await startTestReprise();
+/** Three paused endpoints, the last in the tenant acme, and ways to give them history and count it. */
+export async function withHistory(...options: Parameters<typeof startTestReprise>) {
+  const reprise = await startTestReprise(...options);
   const ids: string[] = [];
   for (const settings of [{ name: 'billing' }, { name: 'search' }, { name: 'orders', tenant: 'acme' }]) {
     const { endpoint } = await addEndpoint(reprise, settings);
@@ -22,5 +22,6 @@ export async function withHistory() {
     [from, to]: [number, number],
     statuses: DeliveryStatus[],
   ) => seedHistory(reprise.env.DATABASE_URL, { count, endpointIds, from: ago(from), to: ago(to), statuses });
-  return { reprise, api: reprise.owner, ids: ids as [string, string, string], ago, seed };
+  const count = () => reprise.jobs.run('fold-delivery-counts').then(() => reprise.jobs.run('count-facets'));
+  return { reprise, api: reprise.owner, ids: ids as [string, string, string], ago, seed, count };
 }

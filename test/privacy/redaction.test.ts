@@ -182,6 +182,7 @@ test('whatever the payload, path, transform and response, only the unredacted do
     answers.push(await api.previewTransform({ id: endpoint.id, event_id, transform, reason }));
     expect(await allDeliveries(api, { entity_key: first })).toEqual([]);
     expect(await allDeliveries(api, { type: [first] })).toEqual([]);
+    expect((await api.listAttempts({ endpoint_id: endpoint.id, type: [first] })).items).toEqual([]);
     expect((await api.listEvents({ event_key: first })).items).toEqual([]);
     expect(await api.lookUp({ q: `"${first}"` })).toEqual([]);
     for (const { id } of await allDeliveries(api, { event_id })) {

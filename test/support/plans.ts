@@ -1,3 +1,5 @@
+import type { Queries, Sql } from '@/lib/server/platform/database/database';
+
 export interface Step {
   'Actual Rows': number;
   'Actual Loops': number;
@@ -15,3 +17,8 @@ export const stepsOf = (rows: any) => withParts(rows[0]['QUERY PLAN'][0].Plan);
 
 export const rowsRead = (step: Step) =>
   (step['Actual Rows'] + (step['Rows Removed by Filter'] ?? 0)) * step['Actual Loops'];
+
+/** What the busiest step of a query read. */
+export async function mostRowsRead(db: Queries, query: Sql) {
+  return Math.max(...stepsOf(await db.$queryRaw`EXPLAIN (ANALYZE, FORMAT JSON) ${query}`).map(rowsRead));
+}
