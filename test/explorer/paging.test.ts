@@ -5,13 +5,14 @@ import { everyItem } from '@/lib/client';
 import { type DeliveryFilter, deliveryFilter } from '@/lib/contracts/filter';
 import { toPublicId, toUuid } from '@/lib/domain/ids';
 import { SYSTEM } from '@/lib/server/access/actors/actor';
-import { scopeFilter } from '@/lib/server/ledger/reading/filter-sql';
+import { filterCondition, scopeFilter } from '@/lib/server/ledger/reading/filter-sql';
 import { newestIds } from '@/lib/server/ledger/reading/newest-ids';
+import { countedRows } from '@/lib/server/ledger/reading/rollups';
 import { queryOnce } from '@/test/support/database';
-import { rowsRead, stepsOf } from '@/test/support/plans';
+import { mostRowsRead } from '@/test/support/plans';
 import { startTestReprise } from '@/test/support/reprise';
 import { approvedSelection, execute } from '@/test/support/scenarios';
-import { HOUR } from './support';
+import { HOUR, withHistory } from './support';
 
 const COUNT = 12_000;
 
@@ -59,10 +60,8 @@ test('a page of a large selection, run or entity holds the right deliveries, and
   for (const [field, key] of Object.entries(keys)) {
     const filter = scopeFilter({ actor: SYSTEM, keyring }, deliveryFilter.parse({ [field]: key }));
     for (const before of [undefined, rows[COUNT / 2]!.id]) {
-      const steps = stepsOf(
-        await db.$queryRaw`EXPLAIN (ANALYZE, FORMAT JSON) ${newestIds(filter, 300, before)}`,
-      );
-      expect.soft(Math.max(...steps.map(rowsRead)), `${field}, before ${before}`).toBeLessThan(1000);
+      const read = await mostRowsRead(db, newestIds(filter, 300, before));
+      expect.soft(read, `${field}, before ${before}`).toBeLessThan(1000);
     }
   }
 
@@ -97,4 +96,63 @@ test('a page of a large selection, run or entity holds the right deliveries, and
     }),
     { seed: 1, numRuns: 20, endOnFailure: true },
   );
+});
+
+test("a small run is listed and counted without reading a large one, and neither reads another endpoint's backlog", async () => {
+  const { reprise, api, ids, ago, seed } = await withHistory({ worker: false });
+  const [backlogged] = ids;
+  const { id: recovered } = await api.createEndpoint({ name: 'ledger', transport: 'pull' });
+  await seed(40, [recovered], [9, 8], ['failed']);
+  await seed(6000, [recovered], [7, 4], ['failed']);
+  await seed(6000, [backlogged], [3, 1], ['pending']);
+  const between = ago(7.5).toISOString();
+  const runs: string[] = [];
+  for (const filter of [{ to: between }, { from: between }])
+    runs.push((await execute(api, await approvedSelection(reprise, { filter }))).id);
+  await queryOnce(
+    reprise.env.DATABASE_URL,
+    `SET session_replication_role = replica;
+     UPDATE selection_items SET state = 'exhausted', sent_delivery_id = delivery_id;
+     ANALYZE selection_items`,
+  );
+  const [small, large] = runs;
+  expect(await api.countDeliveries({ run_id: small })).toMatchObject({ failed: 40, pending: 0 });
+
+  const { db, keyring } = reprise.services;
+  const filters: DeliveryFilter[] = [
+    { run_id: small },
+    { run_id: small, status: ['failed'] },
+    { run_id: small, status: ['pending'] },
+    { run_id: large, status: ['pending'] },
+  ];
+  for (const given of filters) {
+    const filter = scopeFilter({ actor: SYSTEM, keyring }, deliveryFilter.parse(given));
+    for (const query of [newestIds(filter, 50), countedRows(filterCondition(filter))])
+      expect.soft(await mostRowsRead(db, query), JSON.stringify(given)).toBeLessThan(200);
+  }
+});
+
+test('a page of an old selection, or of a few of the pending, passes over a long and newer backlog', async () => {
+  const { reprise, api, ids, seed, count } = await withHistory({ worker: false });
+  const [recovered, backlogged, quiet] = ids;
+  await seed(6000, [recovered], [30, 20], ['failed']);
+  await seed(10, [quiet], [19, 18], ['pending']);
+  await seed(12_000, [backlogged], [12, 3], ['pending']);
+  const selection = await approvedSelection(reprise);
+  const url = reprise.env.DATABASE_URL;
+  await queryOnce(url, `UPDATE deliveries SET type = 'rare' WHERE tenant = 'acme'; ANALYZE deliveries`);
+  await count();
+  expect((await api.listDeliveryIds({ status: ['pending'], type: ['rare'] })).items).toHaveLength(10);
+
+  const { db, keyring } = reprise.services;
+  const filters: DeliveryFilter[] = [
+    { selection_id: selection.id },
+    { status: ['pending'], type: ['rare'] },
+    { status: ['pending'], status_code: [503] },
+  ];
+  for (const given of filters) {
+    const filter = scopeFilter({ actor: SYSTEM, keyring }, deliveryFilter.parse(given));
+    // It takes some thousands to see that the queue is long.
+    expect.soft(await mostRowsRead(db, newestIds(filter, 50)), JSON.stringify(given)).toBeLessThan(6000);
+  }
 });

@@ -102,11 +102,22 @@ function ofTypes(column: Sql, event: EventColumns, types: string[] | undefined):
   return types.includes(MASK) ? sql`(${isOfType} OR ${masked})` : sql`${isOfType} AND NOT ${masked}`;
 }
 
-function statusCondition(status: DeliveryStatus, { endpoint_id }: ParsedFilter): Sql {
+/** After `FROM`: the queue of the endpoints that the filter can match, so that no other's backlog is read. */
+export function queueOf({ endpoint_id, run_id, selection_id }: ParsedFilter): Sql {
+  const selection = run_id ? sql`selection_of(${run_id}::uuid)` : selection_id && sql`${selection_id}::uuid`;
+  return sql`queue WHERE ${allOf([
+    oneOf(sql`endpoint_id`, endpoint_id, sql`uuid`),
+    selection && sql`endpoint_id = ANY(endpoints_of(${selection}))`,
+    // Each half has an index by endpoint.
+    (endpoint_id ?? selection) && sql`(claim IS NULL OR claim IS NOT NULL)`,
+  ])}`;
+}
+
+function statusCondition(status: DeliveryStatus, filter: ParsedFilter): Sql {
   if (status === 'delivered') return sql`d.status = 'delivered'`;
   if (status !== 'pending') return sql`d.missed_as = ${status}::delivery_status`;
   // The second is implied by the first, and lets a short queue narrow the search.
-  return sql`d.status = 'pending' AND d.id IN (SELECT delivery_id FROM queue WHERE ${oneOf(sql`endpoint_id`, endpoint_id, sql`uuid`) ?? sql`true`})`;
+  return sql`d.status = 'pending' AND d.id IN (SELECT delivery_id FROM ${queueOf(filter)})`;
 }
 
 function statusesCondition(filter: ParsedFilter): Sql | undefined {
@@ -184,7 +195,7 @@ export const inRangeOf = (filter: ParsedFilter, id: Sql, before?: string): Sql =
 /** A query for the `id` of each delivery that a run has sent. */
 export const sentBy = (runId: string): Sql => sql`
   SELECT sent_delivery_id AS id FROM selection_items
-  WHERE selection_id = (SELECT selection_id FROM runs WHERE id = ${runId}::uuid) AND sent_delivery_id IS NOT NULL`;
+  WHERE selection_id = selection_of(${runId}::uuid) AND sent_delivery_id IS NOT NULL`;
 
 /** The deliveries `d` that `miss_counts` counts, by their `missed_at`. */
 export const STILL_MISSED = sql`d.missed_as IS NOT NULL AND d.superseded_by IS NULL`;

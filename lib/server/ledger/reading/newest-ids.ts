@@ -3,7 +3,7 @@ import { type Grain, GRAINS } from '@/lib/domain/delivery/rollup-window';
 import { FENCE, joinSql, noSql, type Sql, sql } from '@/lib/server/platform/database/database';
 import { later } from '@/lib/util/time';
 import { guidedByFacets, isFaceted } from './facet-counts';
-import { FEW, filterCondition, isKeyed, type ScopedFilter, triedIn } from './filter-sql';
+import { FEW, filterCondition, isKeyed, queueOf, type ScopedFilter, triedIn } from './filter-sql';
 import { guidedByKey } from './guided-by-key';
 import { isRolledUp, ofEndpoints, rolledUpPart, sumOf } from './rollups';
 
@@ -94,8 +94,16 @@ function guidedByRollups(search: Search): Sql {
     SELECT id FROM (${joinSql(branches, ' UNION ALL ')}) found ORDER BY id DESC LIMIT ${search.limit}`;
 }
 
+/** No item of the selection is newer. A small one is read whole, and needs no ceiling. */
+const ceilingOf = (selectionId: string): Sql => sql`coalesce((
+  SELECT delivery_id FROM selection_items
+  WHERE selection_id = ${selectionId}::uuid AND (SELECT count FROM selections WHERE id = ${selectionId}::uuid) >= ${FEW}
+  ORDER BY 1 DESC LIMIT 1
+), first_id_at('infinity'))`;
+
 /** Starts a search by reading at the newest delivery that could match, past whatever came after it. */
 function belowCeiling(filter: ScopedFilter, before?: string): Sql {
+  if (filter.selection_id && !before) return sql`d.id <= ${ceilingOf(filter.selection_id)}`;
   if (isKeyed(filter)) return sql`true`;
   const isUnindexed = filter.status?.some((one) => one === 'delivered' || one === 'pending');
   return isUnindexed ? sql`d.id <= (${newestIds(rolledUpPart(filter), 1, before)})` : sql`true`;
@@ -116,12 +124,16 @@ export function newestIds(filter: ScopedFilter, limit: number, before?: string):
   );
   const latest = end < Date.UTC(9999, 0) ? new Date(end) : 'infinity';
   if (!isRolledUp(filter)) {
-    // The queue is the better guide to what is pending.
-    if (isFaceted(filter) && filter.status?.join() !== 'pending') {
+    const condition = filterCondition(filter, before);
+    const matches = sql`SELECT id FROM deliveries d WHERE ${condition}`;
+    if (isFaceted(filter)) {
       const window = latest === 'infinity' ? filter : { ...filter, to: later(latest, 1) };
-      return guidedByFacets(window, filterCondition(filter, before), limit);
+      const guided = guidedByFacets(window, condition, limit);
+      if (filter.status?.join() !== 'pending') return guided;
+      // While it is short, the queue is the better guide to what is pending.
+      const isLong = sql`EXISTS (SELECT FROM ${queueOf(filter)} OFFSET ${FEW})`;
+      return sql`(${matches} AND NOT ${isLong} ${newest(limit)}) UNION ALL SELECT id FROM (${guided}) guided WHERE ${isLong}`;
     }
-    const matches = sql`SELECT id FROM deliveries d WHERE ${filterCondition(filter, before)}`;
     const tried = triedIn(filter);
     if (!tried) return sql`${matches} AND ${belowCeiling(filter, before)} ${newest(limit)}`;
     // The late ones may lie anywhere in history, so a first page finds them by their index and not by walking to them.
