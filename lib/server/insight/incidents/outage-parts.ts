@@ -53,7 +53,7 @@ async function named(db: Queries, parts: Unnamed[]): Promise<OutagePart[]> {
 
 /**
  * A spell knows only what failed in it. An older delivery may have been dropped by it, or may still wait, without one
- * attempt in that time. Gives the oldest such delivery's time, by spell.
+ * attempt in that time. Gives the oldest such delivery's time, by spell. As a subquery, its bound is worked out once.
  */
 async function untriedSince(db: Queries, spells: SpellRow[]): Promise<Map<string, Date>> {
   const newest = spells.map(({ received_from }) => received_from).reduce(latest);
@@ -66,7 +66,7 @@ async function untriedSince(db: Queries, spells: SpellRow[]): Promise<Map<string
     )
     SELECT s.id, least(s.received_from, waiting.since, (
       SELECT min(received_at) FROM deliveries
-      WHERE endpoint_id = s.endpoint_id AND missed_as IS NOT NULL AND id < first_id_at(s.received_from)
+      WHERE endpoint_id = s.endpoint_id AND missed_as IS NOT NULL AND id < (SELECT first_id_at(s.received_from))
         AND missed_at BETWEEN s.first_failure_at AND coalesce(s.ended_at, 'infinity')
     )) AS since
     FROM failure_spells s LEFT JOIN waiting USING (endpoint_id) WHERE s.id = ANY(${spells.map(({ id }) => id)}::uuid[])`;

@@ -2,11 +2,12 @@ import { ReadableStream } from 'node:stream/web';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Download } from '@/lib/contracts/route';
+import { MASK } from '@/lib/domain/access/redaction';
 import { toPublicId } from '@/lib/domain/ids';
 import { invalidField } from '@/lib/server/access/parse-input';
-import { OF_EVENT, shown } from '@/lib/server/access/payloads/masked-fields';
+import { isMasked, OF_EVENT } from '@/lib/server/access/payloads/masked-fields';
 import type { OutputOf, UseCase } from '@/lib/server/access/use-case';
-import { type Sql, sql } from '@/lib/server/platform/database/database';
+import { FENCE, type Sql, sql } from '@/lib/server/platform/database/database';
 import { toPage } from '@/lib/server/platform/database/paging';
 import { PRESENT_KEY } from '@/lib/server/ledger/reading/entity-keys';
 import { type Cell, csvHeader, csvLine } from '@/lib/util/csv';
@@ -27,14 +28,22 @@ function parseCursor(cursor: string): [endpointId: string, entityKey: string] {
   return [text.slice(0, 36), text.slice(36)];
 }
 
-/** Rows of `Entity`, in order. No index has them so, and each call reads all of the run's items. */
+/**
+ * Rows of `Entity`, in order. No index has them so, and each call reads all of the run's items. They are counted by
+ * their keys as stored, so that a key's present spelling is worked out once and not for each item.
+ */
 function entitiesOf(selectionId: string, after?: [endpointId: string, entityKey: string]): Sql {
   return sql`
-    SELECT item.endpoint_id, entity.key AS entity_key, count(*)::int AS deliveries
-    FROM selection_items item JOIN events e ON e.id = event_of(item.delivery_id)
-    CROSS JOIN LATERAL (SELECT ${shown('entity_key', PRESENT_KEY, OF_EVENT)} AS key) entity
-    WHERE item.selection_id = ${selectionId}::uuid AND item.attempted AND e.entity_key IS NOT NULL
-      AND ${after ? sql`(item.endpoint_id, entity.key) > (${after[0]}::uuid, ${after[1]})` : sql`true`}
+    SELECT endpoint_id, entity_key, sum(deliveries)::int AS deliveries FROM (
+      SELECT endpoint_id, CASE WHEN is_masked THEN ${MASK} ELSE ${PRESENT_KEY} END AS entity_key, deliveries FROM (
+        SELECT item.endpoint_id, e.source_id, e.entity_key, e.entity_alias, ${isMasked('entity_key', OF_EVENT)} AS is_masked,
+               count(*) AS deliveries
+        FROM selection_items item JOIN events e ON e.id = event_of(item.delivery_id)
+        WHERE item.selection_id = ${selectionId}::uuid AND item.attempted AND e.entity_key IS NOT NULL
+        GROUP BY 1, 2, 3, 4, 5
+      ) e ${FENCE}
+    ) spelled
+    WHERE ${after ? sql`(endpoint_id, entity_key) > (${after[0]}::uuid, ${after[1]})` : sql`true`}
     GROUP BY 1, 2 ORDER BY 1, 2`;
 }
 
