@@ -22,10 +22,9 @@ interface Walk {
   table: Sql;
 }
 
-const IS_ACCEPTED = sql`(a.status_code BETWEEN 200 AND 299) IS TRUE`;
-
 /** As `attempts_failed_idx` spells it. */
 const HAS_FAILED = sql`(status_code IS NULL OR status_code < 200 OR status_code > 299)`;
+const IS_ACCEPTED = sql`NOT ${HAS_FAILED}`;
 
 const byDelivery = (condition: Sql, ending = noSql): Walk => ({
   rows: sql`(SELECT endpoint_id, id AS delivery_id FROM deliveries d WHERE ${condition} ${ending}) tried
